@@ -7,7 +7,6 @@ kernel; the streets before it are NumPy.
 
 import functools
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,13 +18,16 @@ from fourbet.cards.isomorphism import CARD_MAPS, HOLE_MAPS, symmetries
 from fourbet.game.rules import Rules
 from fourbet.solver.blueprint import Bucketed
 from fourbet.solver.deck import Board, Deck
-from fourbet.solver.lanes import LANES, Floats, aligned_zeros
-from fourbet.solver.river_response import Ending, list_plans, new_scratch, plan_sweep, respond
+from fourbet.solver.lanes import LANES, Floats
+from fourbet.solver.plans import list_plans
+from fourbet.solver.river_response import Ending, respond
 from fourbet.solver.strategy import Strategy, ask
+from fourbet.solver.sweeps import plan_sweeps
 from fourbet.solver.tree import Shape, Street, betting_tree
 
-_CACHED_BLOCKS = 4  # of lines, whose reach and values stay in the cache from board to board
 _BATCH_BYTES = 100e6
+# A last board: by hand, whether it is live, its score and its group; and the board's weight.
+_Last = tuple[NDArray[np.bool_], NDArray[np.uint16], NDArray[np.uint16], np.float32]
 
 
 class Response(NamedTuple):
@@ -92,7 +94,8 @@ class Responder:
         boards = self._distinct_successors(board, renamings)
         deals = np.float32(deck.deals_into(street + 1))
         if street == len(self.tree) - 2:
-            values = symmetrise(self._last_street_values(boards, onward), renamings) / deals
+            weighted = [(later, count / float(deals)) for later, count in boards]
+            values = symmetrise(self._last_street_values(weighted, onward), renamings)
             return Response(values, np.array([self._gain(street, onward, values)]))
         values, gains = np.zeros_like(onward), []
         for later, count in boards:
@@ -107,35 +110,34 @@ class Responder:
         reached = (reach[0] * self.deck.facing(reach[1])).sum(dtype=np.float64)
         return np.asarray(np.array([won, reached]) / self.deck.matchups(street))
 
-    def _last_street_values(self, boards: Sequence[tuple[Board, int]], reach: Floats) -> Floats:
-        street, hands = self.tree[-1], len(self.deck.holes)
-        blocked, values = aligned_zeros(2, 2, street.blocks, hands, LANES)
-        blocked[:] = reach.reshape(2, hands, street.blocks, LANES).transpose(0, 2, 1, 3)
-        scratches = [new_scratch(street.shape, len(plans.penalty), hands) for plans in self._plans]
-        parts = np.array_split(np.arange(street.blocks), math.ceil(street.blocks / _CACHED_BLOCKS))
+    def _last_street_values(self, boards: Sequence[tuple[Board, float]], reach: Floats) -> Floats:
+        """The weighted sum over those boards."""
+        values = np.zeros_like(reach)
         for endings in self._endings(boards):
-            for seat, blocks, ending in itertools.product(range(2), parts, endings):
-                plans, arriving, scratch = self._plans[seat], blocked[1 - seat], scratches[seat]
-                respond(street.shape, plans, ending, blocks, arriving, values[seat], scratch)
-        return np.asarray(values.transpose(0, 2, 1, 3).reshape(reach.shape))
+            for seat, plans in enumerate(self._plans):
+                respond(self.tree[-1].shape, plans, endings, reach[1 - seat], values[seat])
+        return values
 
-    def _endings(self, boards: Sequence[tuple[Board, int]]) -> Iterator[list[Ending]]:
+    def _endings(self, boards: Sequence[tuple[Board, float]]) -> Iterator[list[Ending]]:
         """In batches, since a strategy that has no groups takes 90 MB a board."""
-        deck, batch = self.deck, []
-        for board, count in boards:
+        alike: dict[int, tuple[Floats, list[_Last]]] = {}
+        for number, (board, weight) in enumerate(boards, start=1):
             groups, policy = self._policy(board)
-            sweep = plan_sweep(deck.holes, deck.live(board), deck.score(board), groups)
-            batch.append(Ending(sweep, policy, count))
-            if sum(ending.policy.nbytes for ending in batch) > _BATCH_BYTES:
-                yield batch
-                batch = []
-        yield batch
+            last = self.deck.live(board), self.deck.score(board), groups, np.float32(weight)
+            alike.setdefault(id(policy), (policy, []))[1].append(last)
+            if number == len(boards) or len(alike) * policy.nbytes > _BATCH_BYTES:
+                yield [self._ending(*each) for each in alike.values()]
+                alike = {}
+
+    def _ending(self, policy: Floats, boards: list[_Last]) -> Ending:
+        live, scores, groups, weights = map(np.array, zip(*boards, strict=True))
+        return Ending(plan_sweeps(self.deck.holes, live, scores, groups), weights, policy)
 
     def _walk_down(self, board: Board, reach: Floats) -> list[list[Floats]]:
         """[seat][node]: the seat's reach, [hand, line]."""
         shape = self.tree[self.deck.street(board)].shape
         groups, table = self._policy(board)
-        policy = table.transpose(2, 1, 0, 3).reshape(len(shape.parent), table.shape[1], -1)
+        policy = np.ascontiguousarray(table.transpose(1, 2, 0))
         arrivals = [[reach[0]], [reach[1]]]
         for node in range(1, len(shape.parent)):
             for seat, by_node in enumerate(arrivals):
@@ -171,18 +173,18 @@ class Responder:
         return np.stack(roots) * self.deck.live(board)[:, None]
 
     def _policy(self, board: Board) -> tuple[NDArray[np.uint16], Floats]:
-        """Each hand's group, and the groups' strategies as from `Street.by_lane`."""
+        """Each hand's group, and the groups' strategies as from `Street.by_line`."""
         number = self.deck.street(board)
         street, source = self.tree[number], self.source
         if isinstance(source, Bucketed):
             texture, clusters = source.abstraction.buckets(board)
             if (number, texture) not in self._tables:
-                self._tables[number, texture] = street.by_lane(source.chances(number, texture))
+                self._tables[number, texture] = street.by_line(source.chances(number, texture))
             return clusters.astype(np.uint16), self._tables[number, texture]
         if self._ignores_cards and (number, 0) in self._tables:
             return np.zeros(len(self.deck.holes), np.uint16), self._tables[number, 0]
         groups, chances = ask(source, board, street.histories, self.deck.live(board))
-        table = street.by_lane(chances)
+        table = street.by_line(chances)
         if self._ignores_cards:
             self._tables[number, 0] = table
         return groups.astype(np.uint16), table

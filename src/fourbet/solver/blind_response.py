@@ -94,7 +94,7 @@ class BlindResponder(Responder):
 
     def _opposing_moves(self, number: int, seat: int) -> Floats:
         street, board = self.tree[number], _ANY_BOARD[: self.deck.board_sizes[number]]
-        policy: Floats = np.hstack(list(self._policy(board)[1][:, 0]))
+        policy: Floats = self._policy(board)[1][:, :, 0].T
         moves = np.ones_like(policy)
         for node in range(1, len(moves)):
             opposing = street.shape.mover[node] != seat

@@ -72,6 +72,10 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     array_type, index_type = signature.args[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])
+    if isinstance(index_type, types.Integer):
+        number = context.cast(builder, arguments[1], index_type, types.intp)
+        first = builder.bitcast(array.data, _VECTOR.as_pointer())
+        return builder.gep(first, [number], inbounds=True, source_etype=_VECTOR)
     given = zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True)
     index = [context.cast(builder, value, kind, types.intp) for value, kind in given]
     index += [context.get_constant(types.intp, 0)] * (array_type.ndim - len(index))
@@ -177,10 +181,10 @@ _define_arithmetic("fsub", operator.sub, operator.isub)
 _define_arithmetic("fmul", operator.mul, operator.imul)
 _define_arithmetic("fdiv", operator.truediv)
 
-_Index = tuple[Any, ...]
+_Index = tuple[Any, ...] | int
 _Value = Lanes | float
 
-# An index may leave out its last axes, which then count as zero.
+# An index may leave out its last axes, which then count as zero. A plain number counts vectors.
 load = cast(Callable[[Floats, _Index], Lanes], intrinsic(_load))
 store = cast(Callable[[Floats, _Index, _Value], None], _writer(accumulate=False))
 add_to = cast(Callable[[Floats, _Index, _Value], None], _writer(accumulate=True))

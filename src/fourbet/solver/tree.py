@@ -104,14 +104,13 @@ class Street:
         entries = table[block, :, self.children[self.decision_nodes], lane]
         return np.where(self.legal[:, :, None], entries, np.float32(0)).transpose(0, 2, 1)
 
-    def by_lane(self, chances: NDArray[np.floating]) -> Floats:
-        """Turn [history, group, action] into [block, group, node, lane]. Illegal moves call."""
-        table = aligned_zeros(self.blocks, chances.shape[1], len(self.paths), LANES)
-        block, lane = np.divmod(self.decision_lines, LANES)
+    def by_line(self, chances: NDArray[np.floating]) -> Floats:
+        """Turn [history, group, action] into [line, node, group]. Illegal moves call."""
+        table = np.zeros((len(self.lines), len(self.paths), chances.shape[1]), np.float32)
         children = self.children[self.decision_nodes]
         for action in range(len(ACTIONS)):
             child = np.where(self.legal[:, action], children[:, action], children[:, 1])
-            table[block, :, child, lane] += chances[:, :, action]
+            table[self.decision_lines, child] += chances[:, :, action]
         return table
 
 
