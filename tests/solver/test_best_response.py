@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from small_games import SHORT_DECK, THREE_STREETS, exploitability, random_strategy
+from small_games import SHORT_DECK, THREE_STREETS, exploitability, random_strategy, small_game
 
 from fourbet import Rules
 from fourbet.cards.notation import parse_cards
@@ -8,6 +8,7 @@ from fourbet.game.betting import Betting, replay
 from fourbet.solver.best_response import Responder
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.deck import holdem
+from fourbet.solver.line_response import LineResponder
 
 
 def obvious_values(rules, deck, mix_at, first_street=0):
@@ -50,6 +51,37 @@ def test_matches_the_obvious_recursion(game):
     source = random_strategy(game, seed=2)
     measured = exploitability(game, source)
     assert measured == pytest.approx(obvious_exploitability(game, source), abs=1e-5)
+
+
+def test_lines_that_no_hand_takes_are_left_out_without_harm():
+    source = random_strategy(THREE_STREETS, seed=5)
+    source.table = {spot: np.eye(3)[mix.argmax(axis=1)] for spot, mix in source.table.items()}
+    responder = Responder(THREE_STREETS.rules, THREE_STREETS.deck, source)
+    is_taken = responder.reach((0, 2)).any(axis=1)[:, responder.tree[2].decision_lines]
+    assert 0 < is_taken.mean() < 0.9
+    expected = obvious_exploitability(THREE_STREETS, source)
+    assert exploitability(THREE_STREETS, source) == pytest.approx(expected, abs=1e-5)
+
+
+def test_one_line_to_the_flop_estimates_them_all():
+    game = small_game(1, (0, 1, 2, 3), max_raises=(1, 1, 1, 1))
+    source, flop = random_strategy(game, seed=6), (3,)
+    whole = Responder(game.rules, game.deck, source).respond(flop).gains
+
+    class Draw:
+        """Stands in for chance: it draws the line that it is told, and notes how likely that is."""
+
+        def __init__(self, line):
+            self.line = line
+
+        def choice(self, _, p):
+            self.chance = p[self.line]
+            return self.line
+
+    by_line, draws = LineResponder(game.rules, game.deck, source), list(map(Draw, range(3)))
+    gains = [by_line.sample(flop, draw).gains * draw.chance for draw in draws]
+    assert sum(draw.chance for draw in draws) == pytest.approx(1)
+    assert np.sum(gains, axis=0) == pytest.approx(whole, abs=1e-5)
 
 
 def test_responding_from_each_street():

@@ -15,6 +15,7 @@ from fourbet.solver.abstraction import Abstraction, nearest
 from fourbet.solver.deck import Board
 from fourbet.solver.kmeans import assign, fit_centres
 from fourbet.solver.strength import Outlook, combine, river_outlook, river_outlooks, turn_outlook
+from fourbet.workers import Progress
 
 _TURNS_A_HAND = 47
 _BOARDS_SAMPLED_A_TEXTURE = 100
@@ -39,7 +40,7 @@ def learn_abstraction(
     order: Order,
     sizes: Sequence[Size],
     rng: np.random.Generator,
-    progress: Callable[[float, float], None],
+    progress: Progress,
 ) -> Abstraction:
     """Cluster the flop, the turn and the river to the three `sizes`."""
     flops, turns = canonical_boards(3), canonical_boards(4)

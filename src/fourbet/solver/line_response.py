@@ -13,17 +13,21 @@ class LineResponder(Responder):
     """From the turn on, it finishes with one line before it asks about the next."""
 
     def sample(self, board: Board, rng: np.random.Generator) -> Response:
-        """On a turn or a river, estimate the gains from one line, drawn by its chance."""
-        turn = board[: self.deck.board_sizes[_TURN]]
-        reach = self.reach(turn)
+        """Estimate the gains from one line to the flop or the turn, drawn by its chance."""
+        start = board[: self.deck.board_sizes[_TURN]]
+        reach = self.reach(start)
         chances = np.maximum((reach[0] * self.deck.facing(reach[1])).sum(axis=0, dtype=float), 0)
         if not chances.any():
             return Response(reach, np.zeros((len(self.tree) - self.deck.street(board), 2)))
         chances /= chances.sum()
         line = int(rng.choice(len(chances), p=chances))
-        responder, reach = self._within(line), _only(reach, line)
-        if board != turn:
-            reach = responder.advance(turn, reach) * self.deck.live(board)[:, None]
+        responder: Responder = self
+        if self.deck.street(board) < _TURN:
+            reach[:, :, np.arange(len(chances)) != line] = 0
+        else:
+            responder, reach = self._within(line), _only(reach, line)
+        if board != start:
+            reach = responder.advance(start, reach) * self.deck.live(board)[:, None]
         values, gains = responder.respond_from(board, reach)
         return Response(values, gains / chances[line])
 

@@ -4,10 +4,10 @@ import os
 
 from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
-from fourbet.workers.base import Shared, Workers
+from fourbet.workers.base import Progress, Shared, Workers
 from fourbet.workers.local import InProcess, Processes, Threads
 
-__all__ = ["InProcess", "Shared", "Workers", "core_count", "open_workers"]
+__all__ = ["InProcess", "Progress", "Shared", "Workers", "core_count", "open_workers"]
 
 
 def open_workers(

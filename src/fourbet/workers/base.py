@@ -11,6 +11,8 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 _Value = TypeVar("_Value", covariant=True)
 
+Progress = Callable[[float, float], None]  # is told the work done, and the total
+
 # Enough to keep every worker busy, yet few enough that a caller may stop early.
 _QUEUED_PER_WORKER = 4
 

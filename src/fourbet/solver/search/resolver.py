@@ -51,6 +51,10 @@ class Resolver:
         chances = [self.subgame(board, history).chances(history) for history in histories]
         return Grouped(_EVERY_HAND, np.stack(chances))
 
+    def without_river_search(self) -> "Resolver":
+        """A weaker player, which costs a hundredth as much to measure."""
+        return Resolver(self.blueprint, self.effort._replace(river=0))
+
     def subgame(self, board: Board, history: str) -> Subgame:
         """The search behind a decision on the turn or the river."""
         seat, line = self._tree[len(board) - 2].seat(history), split_history(history)[0]
