@@ -11,18 +11,20 @@ import numpy as np
 from benchmarks.__main__ import describe
 from benchmarks.figures import Figure
 from fourbet import Rules
-from fourbet.arena.dealer import derive_seed
+from fourbet.arena.dealer import Deal, derive_seed
 from fourbet.arena.games import Game, play_game
-from fourbet.arena.runouts import board_luck
+from fourbet.arena.runouts import card_luck
 from fourbet.arena.schedule import GAME_HANDS
 from fourbet.arena.statistics import Estimate, Floats, Sample, estimate
 from fourbet.bots.parameters import filled
 from fourbet.bots.recipe import Recipe
 from fourbet.bots.ring import Ring
 from fourbet.bridges.lookup import find_bot
+from fourbet.game.betting import Betting
 
 RULES = Rules.named("standard")
 SEED, HANDS = 62, 20_000
+RUNOUTS = 128
 
 
 def measure(bot: str = "ring", hands: int = HANDS, seed: int = SEED) -> Iterator[Figure]:
@@ -35,12 +37,14 @@ def measure(bot: str = "ring", hands: int = HANDS, seed: int = SEED) -> Iterator
 
 
 def winnings(table: Sequence[Recipe], hands: int, seed: int, rotations: int) -> Floats:
-    """mbb by [round, deal, player], in duplicate games as in a match, less the board's luck."""
+    """mbb by [round, deal, player], in duplicate games as in a match, less the cards' luck."""
     chips = np.zeros((max(hands // GAME_HANDS // rotations, 1), GAME_HANDS, len(table)))
     for number, rotation in np.ndindex(len(chips), rotations):
         game = Game(tuple(table), RULES, GAME_HANDS, seed, number, rotation, keep_hands=True)
         for deal, hand in enumerate(play_game(game).hands):
-            luck = board_luck(hand, RULES, derive_seed("luck", seed, number, deal))
+            betting, cards = Betting(RULES, hand.stacks), Deal(hand.holes, hand.board)
+            luck_seed = derive_seed("luck", seed, number, deal)
+            luck = card_luck(betting, cards, hand.history, luck_seed, RUNOUTS)
             chips[number, deal, hand.players] += hand.net - luck
     return 1000 * chips / RULES.big_blind / rotations
 

@@ -1,66 +1,61 @@
-"""The luck of the board at a table of any size, judged with every hole card in view."""
+"""How many chips each seat owed to the cards, at a table of any size, with every card in view.
+
+Each deal moves the seats' shares of the pots, by nothing on average. So taking those moves out of
+a player's results leaves their mean alone, and most of their swing out.
+"""
+
+import functools
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fourbet.arena.dealer import Deal, PlayedHand
+from fourbet.arena.dealer import Deal
 from fourbet.cards.tables import Tables, hole_score, load_tables
-from fourbet.game.betting import Betting, replay
-from fourbet.game.hand import BOARD_SIZES
-from fourbet.game.rules import Rules
+from fourbet.game.betting import Betting
+from fourbet.game.hand import BOARD_SIZES, dealt_hand
+from fourbet.game.pots import Pot, pots
 from fourbet.jit import kernel
 from fourbet.odds.dealing import BOARD_SIZE, card_mask, key_and_mask, unused_card
 
-_BOARDS = 128  # sampled for each chance
-STILL_TO_BET = 1.5  # big blinds, by each player who sees a street
 
+def card_luck(
+    betting: Betting, deal: Deal, history: str, seed: int, runouts: int = 2000
+) -> NDArray[np.float64]:
+    """By seat, as `history` is played on `betting`. Each chance is from so many `runouts`."""
+    rules, hand, holes = betting.rules, dealt_hand(betting, *deal), np.array(deal.holes, np.uint8)
+    tables, state = load_tables(rules.showdown), np.uint64(seed)
 
-def board_luck(hand: PlayedHand, rules: Rules, seed: int) -> NDArray[np.float64]:
-    """By seat, the chips that the board brought in a hand with deep stacks."""
-    runouts = Runouts(Deal(hand.holes, hand.board), rules, seed)
-    betting, luck = Betting(rules, hand.stacks), np.zeros(len(hand.holes))
-    for street in hand.history.split("/")[:-1]:
-        luck += runouts.luck(replay(betting, street))
-    return luck
+    @functools.cache
+    def shares(face_up: int, seats: tuple[int, ...]) -> NDArray[np.float64]:
+        board = np.array(deal.board[:face_up], np.uint8)
+        return _shares_of_pot(tables, holes, np.array(seats), board, runouts, state)
 
-
-class Runouts:
-    """One deal's luck. Its mean is zero, so taking it away removes noise and nothing else."""
-
-    def __init__(self, deal: Deal, rules: Rules, seed: int) -> None:
-        self._deal, self._rules, self._seed = deal, rules, np.uint64(seed)
-        self._known: dict[tuple[int, tuple[bool, ...]], NDArray[np.float64]] = {}
-
-    def luck(self, betting: Betting) -> NDArray[np.float64]:
-        """By seat, the chips that the street just dealt is worth, over an average one."""
-        stake = betting.pot + betting.live * STILL_TO_BET * self._rules.big_blind
-        folded = tuple(betting.folded)
-        gain = self._shares(betting.street, folded) - self._shares(betting.street - 1, folded)
-        return stake * gain
-
-    def _shares(self, street: int, folded: tuple[bool, ...]) -> NDArray[np.float64]:
-        if (street, folded) not in self._known:
-            self._known[street, folded] = _shares_of_pot(
-                load_tables(self._rules.showdown),
-                np.array(self._deal.holes, np.uint8),
-                np.array(folded),
-                np.array(self._deal.board[: BOARD_SIZES[street]], np.uint8),
-                self._seed,
-            )
-        return self._known[street, folded]
+    everyone, face_up = tuple(range(len(holes))), 0
+    chips = (betting.pot + sum(rules.bets)) * (shares(0, everyone) - 1 / len(everyone))
+    for move in history.replace("/", ""):
+        hand.act(move)
+        if len(hand.board) == face_up:
+            continue
+        before, face_up, stakes = face_up, len(hand.board), pots(betting)
+        if not hand.is_over:  # the better hand also wins about one bet on each street to come
+            stakes.append(Pot(sum(rules.bets[BOARD_SIZES.index(face_up) :]), stakes[-1].seats))
+        for pot in stakes:
+            chips += pot.chips * (shares(face_up, pot.seats) - shares(before, pot.seats))
+    return chips
 
 
 @kernel
 def _shares_of_pot(
     tables: Tables,
     holes: NDArray[np.uint8],
-    folded: NDArray[np.bool_],
+    live: NDArray[np.intp],
     board: NDArray[np.uint8],
+    runouts: int,
     state: np.uint64,
 ) -> NDArray[np.float64]:
     _, held = key_and_mask(tables, holes.ravel())
     shown_key, shown_mask = key_and_mask(tables, board)
-    live, boards = np.flatnonzero(~folded), 1 if len(board) == BOARD_SIZE else _BOARDS
+    boards = 1 if len(board) == BOARD_SIZE else runouts
     shares, scores = np.zeros(len(holes)), np.zeros(len(holes), np.int64)
     for _ in range(boards):
         key, mask, best, winners = shown_key, shown_mask, 0, 0

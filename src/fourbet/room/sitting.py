@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from fourbet.arena.dealer import Deal, derive_seed
+from fourbet.arena.runouts import card_luck
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
+from fourbet.game.betting import Betting
 from fourbet.game.hand import act_aloud
 from fourbet.room.log import HandLog, Thought, deal
-from fourbet.room.luck import luck
 from fourbet.room.players import Players
 from fourbet.room.setup import PERSON, Roster, Setup
 
@@ -80,7 +82,13 @@ class Sitting:
         self.log.moves = self._hand.history.replace("/", "")
         self.log.thoughts.append(thought)
         if self._hand.is_over:
-            self.log.net, self.log.luck = tuple(self._hand.net), luck(self.setup.rules, self.log)
+            self.log.net, self.log.luck = tuple(self._hand.net), self._luck()
+
+    def _luck(self) -> tuple[float, ...]:
+        log, seed = self.log, derive_seed("luck", self.setup.seed, self.log.number)
+        betting = Betting(self.setup.rules, log.stacks)
+        chips = card_luck(betting, Deal(log.holes, log.runout), log.moves, seed)
+        return tuple(chips.round(2).tolist())
 
     def _seated(self) -> Players:
         if self._players is None:
