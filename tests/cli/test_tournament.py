@@ -89,6 +89,11 @@ def test_a_course_ranks_a_folder_by_chips_and_leaves_out_what_is_broken(run, tmp
     assert ",'=bold.py," in (tmp_path / "results/standings.csv").read_text()
 
 
+def test_one_game_a_seat_gives_no_interval_and_says_so(run):
+    shown = run("call", "raise", "--course", "umass", "--hands", 200).out
+    assert "± ∞" in shown and "Play more --hands" in shown
+
+
 def test_the_teacher_is_told_why_a_team_only_folds(run, tmp_path):
     (path := tmp_path / "old.py").write_text("print 'hi'\ndef setup_ai(): pass")
     notices = run(path, "call", "fold", "--hands", 2, "--raw").err.splitlines()

@@ -4,7 +4,6 @@ import pytest
 from fourbet.cards.holes import STARTING_HAND
 from fourbet.cards.ranges import STARTING_HAND_NAMES, starting_percentiles
 from fourbet.odds import rank_starting_hands
-from fourbet.odds.starting import starting_equities
 
 
 def test_the_ranking_has_the_known_equities():
@@ -16,12 +15,16 @@ def test_the_ranking_has_the_known_equities():
         assert by_name[name].equity == pytest.approx(equity, abs=2 * by_name[name].ci95)
 
 
-def test_heads_up_equities_for_bots():
-    equities = starting_equities(2)
-    assert equities[STARTING_HAND_NAMES.index("AQo")] == pytest.approx(0.6444, abs=0.008)
-    assert equities[STARTING_HAND].mean() == pytest.approx(0.5, abs=0.008)
+def by_hole(players):
+    ranked = rank_starting_hands(players, error=0.01, seed=1)
+    equities = {hand.name: hand.equity for hand in ranked}
+    return np.array([equities[name] for name in STARTING_HAND_NAMES])[STARTING_HAND]
+
+
+def test_heads_up_equities_average_a_half():
+    assert by_hole(2).mean() == pytest.approx(0.5, abs=0.008)
 
 
 def test_percentages_follow_equity_against_three_hands():
-    in_order = starting_equities(4)[STARTING_HAND][np.argsort(starting_percentiles())]
+    in_order = by_hole(4)[np.argsort(starting_percentiles())]
     assert (in_order - np.minimum.accumulate(in_order)).max() < 0.01

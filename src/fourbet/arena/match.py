@@ -16,7 +16,7 @@ from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
-from fourbet.workers import InProcess, Workers
+from fourbet.workers import InProcess, Progress, Workers
 from fourbet.workers.local import Processes
 
 MISS = 0.05
@@ -81,7 +81,7 @@ def play_match(
     aivat: bool = True,
     until_decided: bool = False,
     workers: Workers | None = None,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
     log: Callable[[PlayedHand], None] | None = None,
 ) -> MatchResult:
     """Play `bots`, which are names, paths or classes, as `fourbet match` does.
@@ -157,7 +157,7 @@ def _play_all(games: Iterator[Game], workers: Workers) -> Iterator[GameResult]:
 def _reported(
     results: Iterator[GameResult],
     total: int,
-    progress: Callable[[float, float], None] | None,
+    progress: Progress | None,
     log: Callable[[PlayedHand], None] | None,
 ) -> Iterator[GameResult]:
     done = 0

@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import itertools
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from fourbet.arena.results import MatchResult, chips_a_game
 from fourbet.bots.recipe import Recipe
 from fourbet.game.rules import rules_to_json
 from fourbet.storage import Format
-from fourbet.workers import Workers
+from fourbet.workers import Progress, Workers
 
 PAIRING = Format("tournament pairing", 1)
 SETTINGS = Format("tournament", 1)
@@ -41,7 +41,7 @@ def play_tournament(
     terms: Terms,
     folder: Path,
     workers: Workers,
-    progress: Callable[[float, float], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> list[Record]:
     """Play the pairings that `folder` lacks, and return them all. The bots' names must differ."""
     SETTINGS.save_json(

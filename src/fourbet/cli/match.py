@@ -10,6 +10,7 @@ from fourbet.arena.results import MatchResult
 from fourbet.bridges.lookup import find_bot
 from fourbet.cli.options import (
     POSITIVE,
+    Flag,
     JsonOption,
     PythonOption,
     RulesOption,
@@ -61,7 +62,7 @@ def match(
     game_hands: GameHandsOption = None,
     stack: StackOption = None,
     raw: RawOption = False,
-    until_decided: Annotated[bool, Parameter(negative=())] = False,
+    until_decided: Flag = False,
     time_limit: TimeLimitOption = None,
     plot: Path | None = None,
     log: LogOption = None,

@@ -1,12 +1,12 @@
 """`fourbet odds`"""
 
 import dataclasses
-from typing import Annotated, Any
+from typing import Any
 
-from cyclopts import Parameter
 from rich.table import Table
 
 from fourbet.cli.options import (
+    Flag,
     JsonOption,
     RulesOption,
     SeedOption,
@@ -18,7 +18,6 @@ from fourbet.cli.output import new_table, print_json, progress_bar, results
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 
-Flag = Annotated[bool, Parameter(negative=())]
 _Json = dict[str, Any]
 
 _BREAKDOWN_COLUMNS = (

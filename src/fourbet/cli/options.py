@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from fourbet.errors import MalformedError
 from fourbet.game.gamedef import find_game
 from fourbet.game.rules import Rules
 
@@ -33,11 +34,18 @@ ThinkOption = Annotated[
         validator=POSITIVE,
     ),
 ]
+Flag = Annotated[bool, Parameter(negative=())]
+CsvOption = Annotated[bool, Parameter(name="--csv", negative=(), help="Print CSV, unrounded.")]
 JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON, unrounded.")]
 
 
 def read_rules(rules: str) -> Rules:
     return find_game(rules).rules
+
+
+def require_one_form(csv: bool, json: bool) -> None:
+    if csv and json:
+        raise MalformedError("--csv and --json are two forms of one result. Choose one.")
 
 
 def choose_seed(seed: int | None) -> int:

@@ -4,14 +4,15 @@ import csv
 import io
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from rich import box
+from rich import box, progress
 from rich.console import Console
-from rich.progress import Progress, TimeElapsedColumn
 from rich.table import Table
+
+from fourbet.workers import Progress
 
 # Names come from users' files, so nothing printed is read as markup.
 results = Console(markup=False, highlight=False, emoji=False)
@@ -27,10 +28,10 @@ def format_json(result: Mapping[str, Any]) -> str:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """Yield a function that takes the work done and the total. Only a terminal shows the bar."""
-    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
-    with Progress(
+    columns = (*progress.Progress.get_default_columns(), progress.TimeElapsedColumn())
+    with progress.Progress(
         *columns, console=notices, transient=True, disable=not notices.is_terminal
     ) as bar:
         task = bar.add_task(label, total=None)

@@ -31,9 +31,9 @@ from fourbet.cli.seating import (
 )
 from fourbet.errors import MalformedError
 from fourbet.game.five_card import MONEY
+from fourbet.game.view import ENDLESS
 
 OPPONENT = "champion"
-_ENDLESS = 1_000_000
 
 
 def play(
@@ -73,7 +73,7 @@ def play(
             for place, recipe in enumerate(recipes)
         ]
         _welcome(names, played.name, played.small_blind, played.big_blind, seed)
-        table = Table(played, [person, *opponents], hands or _ENDLESS, stack=stack)
+        table = Table(played, [person, *opponents], hands or ENDLESS, stack=stack)
         with contextlib.suppress(Leaving, KeyboardInterrupt):
             for hand in table.play(deals(derive_seed("deals", seed), len(names))):
                 if write:

@@ -10,7 +10,7 @@ from cyclopts import Parameter, validators
 
 from fourbet.bridges.course.submission import find_python
 from fourbet.bridges.lookup import find_bot
-from fourbet.cli.options import POSITIVE, PythonOption, SeedOption, read_rules
+from fourbet.cli.options import POSITIVE, Flag, PythonOption, SeedOption, read_rules
 from fourbet.cli.output import notices
 from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
@@ -23,7 +23,7 @@ def serve(
     *bots: Annotated[str, Parameter(name="BOT")],
     port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8000,
     database: Path = Path("fourbet.sqlite"),
-    public: Annotated[bool, Parameter(negative=())] = False,
+    public: Flag = False,
     host: str | None = None,
     name: Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)] = (),
     ladder_rules: str = Settings.ladder_rules.name,
@@ -31,7 +31,7 @@ def serve(
         int, Parameter(validator=validators.Number(gte=20, modulo=2))
     ] = Settings.ladder_hands,
     uploads_a_day: Annotated[int, Parameter(validator=POSITIVE)] = Settings.uploads_a_day,
-    trust_uploads: Annotated[bool, Parameter(negative=())] = False,
+    trust_uploads: Flag = False,
     python: PythonOption = None,
     seed: SeedOption = None,
 ) -> None:

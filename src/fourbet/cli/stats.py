@@ -8,9 +8,8 @@ from cyclopts import Parameter
 
 from fourbet.arena.statistics import student_quantile
 from fourbet.cli.histories import FileArgument, printable, read_and_report, summary, tally_to_json
-from fourbet.cli.options import POSITIVE, JsonOption
+from fourbet.cli.options import POSITIVE, CsvOption, JsonOption, require_one_form
 from fourbet.cli.output import format_csv, new_table, notices, print_json, results
-from fourbet.errors import MalformedError
 from fourbet.histories.reading import Tally
 from fourbet.histories.statistics import KINDS, player_statistics
 
@@ -23,7 +22,7 @@ COLUMNS = (
 def stats(
     *files: FileArgument,
     min_hands: Annotated[int, Parameter(validator=POSITIVE)] = 1,
-    csv: Annotated[bool, Parameter(negative=())] = False,
+    csv: CsvOption = False,
     json: JsonOption = False,
 ) -> None:
     """Sum up each player in hand histories.
@@ -32,11 +31,8 @@ def stats(
     ----------
     min_hands
         Leave out players with fewer hands.
-    csv
-        Print CSV, unrounded.
     """
-    if csv and json:
-        raise MalformedError("--csv and --json are two forms of one result. Choose one.")
+    require_one_form(csv, json)
     if isinstance(sys.stdout, io.TextIOWrapper):  # names may be beyond the locale's alphabet
         sys.stdout.reconfigure(encoding="utf-8" if csv else None, errors="backslashreplace")
     tally = Tally()

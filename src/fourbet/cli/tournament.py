@@ -1,5 +1,6 @@
 """`fourbet tournament`"""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,6 +14,7 @@ from fourbet.bridges.course.formats import FORMATS
 from fourbet.cli.entrants import find_entrants
 from fourbet.cli.options import (
     POSITIVE,
+    CsvOption,
     JsonOption,
     PythonOption,
     SchedulerOption,
@@ -20,6 +22,7 @@ from fourbet.cli.options import (
     WorkersOption,
     choose_seed,
     read_rules,
+    require_one_form,
 )
 from fourbet.cli.output import (
     format_csv,
@@ -61,7 +64,7 @@ def tournament(
     seed: SeedOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
-    csv: Annotated[bool, Parameter(negative=())] = False,
+    csv: CsvOption = False,
     json: JsonOption = False,
 ) -> None:
     """Play a round robin, and rank the bots. Run it again to resume.
@@ -78,11 +81,8 @@ def tournament(
         Hands in each pairing.
     out
         The folder that keeps finished pairings, the seed, and the standings as CSV and JSON.
-    csv
-        Print CSV.
     """
-    if csv and json:
-        raise MalformedError(f"Choose --csv or --json. Both are saved in {out} anyway.")
+    require_one_form(csv, json)
     played = with_time_limit(_rules(rules, course), time_limit)
     if course:
         game_hands, stack = game_hands or FORMATS[course].game_hands, stack or FORMATS[course].stack
@@ -153,7 +153,9 @@ def _show(rows: Sequence[Standing], unit: str) -> None:
         figures = (signed(row.score.mean), plus_minus(row.score.ci95))
         ranking.add_row(f"{rank:4}  {row.name}", *figures, f"{row.timeouts:,}", f"{row.errors:,}")
     results.print(ranking)
-    if any(row.tied for row in rows):
+    if not all(math.isfinite(row.score.ci95) for row in rows):
+        results.print("Too few games were played to give an interval. Play more --hands.")
+    elif any(row.tied for row in rows):
         results.print("Bots marked = are too close to call.")
     results.print(f"\nWhat each row won from each column, in {unit}:\n")
     step = max((results.width - _NAME_WIDTH) // _CELL_WIDTH, 1)

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from fourbet.bots.mixing import NAMES
 from fourbet.cli.histories import (
     FileArgument,
     printable,
@@ -21,7 +22,6 @@ from fourbet.histories.reading import Tally
 from fourbet.storage import replacing
 from fourbet.training.opponent.run import measure, train
 
-_ACTIONS = ("fold", "call", "raise")
 _MODELS = {"net": "opponent net", "classic": "classic 8-3-3"}
 
 
@@ -72,8 +72,8 @@ def _show(report: Mapping[str, Any]) -> None:
         _show_scores(
             f"On {counted(scores['hands'], 'other hand')} for {printable(currency)}:", scores
         )
-    confusion = new_table("after the flop", *(f"said {action}" for action in _ACTIONS))
-    for action, row in zip(_ACTIONS, test["net"]["postflop"]["confusion"], strict=True):
+    confusion = new_table("after the flop", *(f"said {action}" for action in NAMES))
+    for action, row in zip(NAMES, test["net"]["postflop"]["confusion"], strict=True):
         confusion.add_row(f"did {action}", *(f"{count:,}" for count in row))
     results.print()
     results.print(confusion)

@@ -59,16 +59,26 @@ def tune(
 ) -> None:
     """Learn a bot's parameters by self-play.
 
-    Args:
-        bot: A bot that declares PARAMETERS, or a tuned file to go on from.
-        method: How to search: q (the handout's pool), vote, perturb or cma.
-        rounds: Rounds in all. The same command with more of them resumes the run.
-        hands: Hands a round.
-        against: Another bot for the configurations to meet. May be repeated.
-        seats: The largest table for vote, perturb and cma. By default, the rules' largest.
-        start: An earlier result to start from, in place of the declared defaults.
-        out: The tuned file, which is a BOT. By default, NAME-tuned.json.
-        plot: Draw the learning curve, and vote's histograms, in this .png, .svg or .pdf file.
+    Parameters
+    ----------
+    bot
+        A bot that declares PARAMETERS, or a tuned file to go on from.
+    method
+        How to search: q (the handout's pool), vote, perturb or cma.
+    rounds
+        Rounds in all. The same command with more of them resumes the run.
+    hands
+        Hands a round.
+    against
+        Another bot for the configurations to meet. May be repeated.
+    seats
+        The largest table for vote, perturb and cma. By default, the rules' largest.
+    start
+        An earlier result to start from, in place of the declared defaults.
+    out
+        The tuned file, which is a BOT. By default, NAME-tuned.json.
+    plot
+        Draw the learning curve, and vote's histograms, in this .png, .svg or .pdf file.
     """
     out = out or Path(f"{split_class(bot)[0].resolve().stem}-tuned.json")
     if out.suffix.lower() != ".json":

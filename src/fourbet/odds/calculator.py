@@ -13,12 +13,12 @@ from fourbet.cards.ranking import Category
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 from fourbet.odds.enumeration import Deals, enumerate_boards, plan_enumeration
-from fourbet.odds.precision import Progress, require_error, sample_to_error
+from fourbet.odds.precision import require_error, sample_to_error
 from fourbet.odds.sampling import CANNOT_BE_DEALT, Sampler
 from fourbet.odds.showdowns import BREAKDOWN, EQUITY, OUTCOMES, TIE, TIES, WEIGHT, WIN
 from fourbet.odds.spot import RangeLike, Spot, read_spot
 from fourbet.odds.strength import Outlook, outlook
-from fourbet.workers import Workers, open_workers
+from fourbet.workers import Progress, Workers, open_workers
 
 DEFAULT_ERROR = 0.0002
 ENUMERATION_SECONDS = 2.0

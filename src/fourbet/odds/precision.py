@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 
 from fourbet.errors import MalformedError
 from fourbet.odds.showdowns import EQUITY, WEIGHT
-from fourbet.workers import Workers
-
-Progress = Callable[[float, float], None]
+from fourbet.workers import Progress, Workers
 
 _Z95 = 2.0  # Student's, for the few dozen batches that are usual
 _LEAST_ERROR = 1e-5

@@ -15,10 +15,10 @@ from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.game.rules import Rules
 from fourbet.jit import kernel
 from fourbet.odds.dealing import BOARD_SIZE, unused_card
-from fourbet.odds.precision import Progress, require_error, sample_to_error
+from fourbet.odds.precision import require_error, sample_to_error
 from fourbet.odds.showdowns import EQUITY, WEIGHT
 from fourbet.odds.spot import require_table_size
-from fourbet.workers import open_workers
+from fourbet.workers import Progress, open_workers
 
 DEFAULT_ERROR = 0.002
 _DEALS = 2_000  # in a batch
@@ -56,14 +56,6 @@ def rank_starting_hands(
         StartingHand(STARTING_HAND_NAMES[cell], float(equities[cell]), float(ci95[cell]), top)
         for cell, top in zip(cells, tops.tolist(), strict=True)
     ]
-
-
-@functools.cache
-def starting_equities(players: int, order: Order = "poker") -> NDArray[np.float64]:
-    """For bots: each cell's equity to a standard error of 0.003, in a fifth of a second."""
-    totals = np.sum([_batch(players, order, np.uint64(seed)) for seed in range(12)], axis=0)
-    equities: NDArray[np.float64] = totals[:, EQUITY] / totals[:, WEIGHT]
-    return equities
 
 
 def _batch(players: int, order: Order, seed: np.uint64) -> NDArray[np.float64]:

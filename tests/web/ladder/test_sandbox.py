@@ -172,3 +172,7 @@ def test_a_sealed_bot_cannot_be_imported():
 def test_a_database_that_bots_could_read_is_refused():
     with pytest.raises(walls.SandboxError, match=r"Move class\.sqlite"):
         walls.require_sandbox(walls._PACKAGE / "class.sqlite")
+
+
+def test_our_own_files_are_not_counted_against_a_bot_that_has_no_walls_yet():
+    assert walls._scratch_files(os.getpid()) == 0

@@ -16,6 +16,7 @@ from fourbet.bots.fuzzy.senses import sense_hand, sense_table, warm_up, weigh_st
 from fourbet.bots.fuzzy.syntax import read_rulebook
 from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.bots.parameters import Space, Values
+from fourbet.bots.ring.situation import dice_for
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import CALL, FOLD, RAISE, STREETS, Action
 from fourbet.game.rules import Rules
@@ -114,10 +115,9 @@ class Fuzzy:
             return self._last._replace(action=wish, reason=reason, inputs=inputs)
         table = self._forecaster.table_style(view.seat)
         opponents = self._forecaster.expect(view, table)
-        # Dice that hang on the cards, not on earlier play, keep duplicate games alike for longer.
-        dice = hash((self._seed, view.hole, view.board)) % 1009 / 1009
         inputs = sense_hand(view, self._reader, opponents) | stakes._asdict()
-        inputs |= sense_table(table, opponents) | {"dice": dice}
+        inputs |= sense_table(table, opponents)
+        inputs["dice"] = dice_for(self._seed, view.hole, view.board)
         choice = self._planner.choose(inputs, self._barred)
         self._round = self._begin(choice.plan, view)
         return Decision(view.street, *self._round.wish(stakes, limits), inputs, choice, opponents)

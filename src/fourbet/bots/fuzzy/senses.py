@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 from fourbet.bots.fuzzy.forecasts import Expectation
 from fourbet.bots.fuzzy.rulebook import Row
-from fourbet.bots.ring.situation import size_up
+from fourbet.bots.ring import situation
 from fourbet.cards.notation import DECK
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
-from fourbet.odds.simulation import chance_of_winning, pool_of
 from fourbet.odds.strength import outlook
-from fourbet.opponents.clues import STAYS, Clue, weights_after
 from fourbet.opponents.model import Style
 from fourbet.opponents.reading import Reader
-from fourbet.opponents.tendencies import USUAL, Turn
 
 
 class Stakes(NamedTuple):
@@ -33,7 +30,7 @@ class Stakes(NamedTuple):
 
 
 def weigh_stakes(view: View, reader: Reader, limits: Row) -> Stakes:
-    now = size_up(view, reader, True, 0.0)
+    now = situation.size_up(view, reader, True, 0.0)
     pot_odds = now.to_call / now.pot if now.to_call else 1 / (now.pot + 2)
     shares = now.chance * now.rivals
     return Stakes(
@@ -72,7 +69,5 @@ def sense_table(table: Style, opponents: Sequence[Expectation]) -> dict[str, flo
 @functools.cache
 def warm_up(rules: Rules) -> None:
     """Load every kernel now, so that no decision waits for one."""
-    hole, board, order = DECK[:2], DECK[2:5], rules.showdown
-    weights = weights_after((Clue(board, USUAL[Turn.BET], STAYS),), order)
-    chance_of_winning(hole, board, [pool_of(weights)], [1.0], order)
-    outlook(hole, board, weights, order=order)
+    situation.warm_up(rules.showdown)
+    outlook(DECK[:2], DECK[2:5], order=rules.showdown)

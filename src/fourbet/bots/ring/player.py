@@ -6,16 +6,12 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from fourbet.bots.parameters import TUNED, Parameter, Space, Values, filled, shifted
-from fourbet.bots.ring.situation import Situation, size_up
+from fourbet.bots.ring.situation import Situation, dice_for, size_up, warm_up
 from fourbet.bots.ring.terms import MOST, NEUTRAL, STYLES, TERMS
-from fourbet.cards.notation import DECK
 from fourbet.game.actions import CALL, FOLD, RAISE, STREETS, Action
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
-from fourbet.odds.simulation import chance_of_winning, pool_of
-from fourbet.opponents.clues import STAYS, Clue, weights_after
 from fourbet.opponents.reading import Reader
-from fourbet.opponents.tendencies import USUAL, Turn
 
 SHIPPED = Path(__file__).parents[2] / "weights" / "ring.json"
 
@@ -34,7 +30,7 @@ class Ring:
     def __init__(
         self, rules: Rules, seed: int = 0, parameters: Values | None = None, reading: bool = True
     ) -> None:
-        _warm_up(rules)
+        warm_up(rules.showdown)
         weights = filled(self.PARAMETERS, parameters or _shipped_weights())
         weights = shifted(self.PARAMETERS, weights, STYLES.get(self.style, {}))
         self._terms = _weighted_terms(tuple(weights.values()))
@@ -44,8 +40,7 @@ class Ring:
         self.observe = self._reader.observe
 
     def act(self, view: View) -> Action:
-        # Dice that hang on the cards, not on earlier play, keep duplicate games alike for longer.
-        dice = hash((self._seed, view.hole, view.board[:3])) % 1009 / 1009
+        dice = dice_for(self._seed, view.hole, view.board[:3])
         self._last = now = size_up(view, self._reader, self._reading, dice)
         if RAISE in view.legal and now.raise_return + self._adjustment(now, RAISE) > 1:
             return RAISE
@@ -103,10 +98,3 @@ def _weighted_terms(weights: tuple[float, ...]) -> dict[tuple[int, Action], list
 @functools.cache
 def _shipped_weights() -> Values:
     return dict(TUNED.load_json(SHIPPED)["parameters"])
-
-
-@functools.cache
-def _warm_up(rules: Rules) -> None:
-    """Load every kernel now, so that no decision waits for one."""
-    weights = weights_after((Clue(DECK[2:5], USUAL[Turn.BET], STAYS),), rules.showdown)
-    chance_of_winning(DECK[:2], (), [pool_of(weights)], [1.0], rules.showdown)

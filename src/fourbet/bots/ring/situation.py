@@ -12,6 +12,7 @@ from fourbet.odds.simulation import Pool, chance_of_winning, pool_of
 from fourbet.opponents.appeal import appeal
 from fourbet.opponents.clues import STAYS, Clue, weights_after
 from fourbet.opponents.reading import Reader
+from fourbet.opponents.tendencies import USUAL, Turn
 
 _Clues = tuple[Clue, ...]
 _LEAST_STAYING = 0.03
@@ -87,6 +88,18 @@ def size_up(view: View, reader: Reader, reads_ranges: bool, dice: float) -> Situ
         int(appeal(board, order).outs[hole_index(hole)]) if board else 0,
         dice,
     )
+
+
+def dice_for(seed: int, hole: Cards, board: Cards) -> float:
+    """From 0 to 1. By the cards, and not by earlier play, so duplicate games stay alike longer."""
+    return hash((seed, hole, board)) % 1009 / 1009
+
+
+@functools.cache
+def warm_up(order: Order) -> None:
+    """Load every kernel now, so that no decision waits for one."""
+    clues = (Clue(DECK[2:5], USUAL[Turn.BET], STAYS),)
+    _chance(DECK[:2], DECK[2:5], (clues,), (1.0,), order)
 
 
 def _position(view: View, opponents: list[int]) -> float:

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fourbet.arena.match import check_bot
@@ -17,6 +17,7 @@ from fourbet.cards.notation import Cards, format_cards
 from fourbet.game.actions import FOLD, RAISE, Action
 from fourbet.game.rules import Rules
 from fourbet.solver.blueprint import load_blueprint
+from fourbet.workers import Progress
 
 MOST_TIMEOUTS = 10  # after which waiting for more teaches nothing
 MOST_OF_A_KIND = 3
@@ -42,7 +43,7 @@ def examine(
     rules: Rules,
     hands: int,
     seed: int,
-    progress: Callable[[float, float], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Checkup:
     """Drill the bot, and play it `hands` against the blueprint."""
     blueprint = load_blueprint(rules)

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,10 +19,9 @@ from fourbet.storage import Format
 from fourbet.training.blueprint.presets import PRESETS
 from fourbet.training.blueprint.rounds import train_round
 from fourbet.training.blueprint.state import State, load_state
-from fourbet.workers import Workers, open_workers
+from fourbet.workers import Progress, Workers, open_workers
 
 CURVE = Format("blueprint learning curve", 1)
-Progress = Callable[[float, float], None]
 
 _FIRST_POINT = 8192  # of the curve, which has another each time that the iterations double
 _CURVE_STREET, _CURVE_BOARDS = 2, 5

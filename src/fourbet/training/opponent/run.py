@@ -1,6 +1,6 @@
 """Learn from the earlier hands, and report on the later."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from fourbet.opponents.watch import CLASSIC_INPUTS, input_widths
 from fourbet.training.opponent.descent import Design, fit
 from fourbet.training.opponent.examples import Examples, gather, usual_shares
 from fourbet.training.opponent.scoring import as_at_a_table, importance, score
+from fourbet.workers import Progress
 
 # Chosen on the last 15% of the IRC month's training hands.
 DESIGN = Design(hidden=(128, 48), epochs=8, rate=0.003, decay=0.3)
@@ -30,7 +31,7 @@ class Trained(NamedTuple):
 def train(
     hands: Iterable[HandRecord],
     seed: int,
-    progress: Callable[[float, float], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Trained:
     ordered = _in_order(hands)
     if len(ordered) < FEWEST_HANDS:

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from fourbet.storage import Format
 from fourbet.training.tuning.curve import CURVE_SHARE, CurvePoint, gain_of, write_curve
 from fourbet.training.tuning.method import Method, State, Task, draw_seed, method_named
 from fourbet.training.tuning.trials import TrialPlayer
-from fourbet.workers import InProcess, Workers
+from fourbet.workers import InProcess, Progress, Workers
 
 CHECKPOINT = Format("tuning checkpoint", 1)
 
@@ -73,7 +73,7 @@ class Run:
         self,
         rounds: int,
         workers: Workers | None = None,
-        progress: Callable[[float, float], None] | None = None,
+        progress: Progress | None = None,
     ) -> Iterator[CurvePoint]:
         """Go on until `rounds` are done in all. Save after each, and yield its measure."""
         plan = self.plan
