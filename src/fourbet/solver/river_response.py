@@ -68,9 +68,12 @@ def respond(
 ) -> None:
     """Add each hand's weighted best value to `values`. That and the opponent's are [hand, line]."""
     groups = max(ending.policy.shape[2] for ending in endings)
+    flat, swing, beaten = aligned_zeros(3, groups, len(plans.numbers), LANES)
     scratch = Scratch(
         aligned_zeros(len(shape.parent), groups, LANES),
-        *aligned_zeros(3, groups, len(plans.numbers), LANES),
+        flat,
+        swing,
+        beaten,
         aligned_zeros(3 * len(reach), LANES),
         aligned_zeros(ANY_CARD + 1, len(plans.numbers), LANES),
     )
