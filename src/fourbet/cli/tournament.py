@@ -156,7 +156,7 @@ def _show(rows: Sequence[Standing], unit: str) -> None:
     if not all(math.isfinite(row.score.ci95) for row in rows):
         results.print("Too few games were played to give an interval. Play more --hands.")
     elif any(row.tied for row in rows):
-        results.print("Bots marked = are too close to call.")
+        results.print("Bots marked = are too close to call. More --hands may part them.")
     results.print(f"\nWhat each row won from each column, in {unit}:\n")
     step = max((results.width - _NAME_WIDTH) // _CELL_WIDTH, 1)
     for start in range(0, len(rows), step):

@@ -109,8 +109,8 @@ def tune(
     with open_workers(workers, scheduler) as pool, progress_bar("Tuning") as progress:
         for point in run.play(rounds, pool, progress):
             spread = plus_minus(math.inf if point.ci95 is None else point.ci95)
-            gain = f"{signed(point.mbb_per_hand)} {spread}"
-            notices.print(f"Round {point.round}: the best so far wins {gain} mbb a hand.")
+            gain = f"{signed(point.mbb_per_hand)} {spread} mbb a hand"
+            notices.print(f"Round {point.round}: the best wins {gain} from the starting values.")
     if plot:
         plot_tuning(run, plot)
     warnings = run.method.warnings(run.state) if run.curve else []
@@ -121,6 +121,8 @@ def tune(
         print_json({"file": str(out), "seed": plan.seed, **found, "warnings": warnings})
     else:
         _show(run)
+        trial = shlex.join(["fourbet", "match", str(out), bot, "--rules", rules])
+        results.print(f"Try it: {trial}", soft_wrap=True)
 
 
 def _source(bot: str, out: Path) -> str:

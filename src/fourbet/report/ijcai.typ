@@ -47,7 +47,14 @@
   body
 }
 
-#let results-figure(caption, file) = figure(image(file), caption: caption, placement: auto)
+// On the first page, a float at the top would come before the abstract.
+#let afloat() = if here().page() == 1 { bottom } else { auto }
+
+#let results-figure(caption, file) = context figure(
+  image(file),
+  caption: caption,
+  placement: afloat(),
+)
 
 #let results-table(caption, rows, wide: false) = {
   set par(justify: false)
@@ -65,11 +72,11 @@
   // A float cannot break across pages, so a long table stays in the text.
   let floats = caption != none and rows.len() < 40
   show figure: set block(breakable: not floats, spacing: 8pt)
-  figure(
+  context figure(
     grid,
     caption: caption,
     numbering: if caption != none { "1" },
-    placement: if floats { auto },
+    placement: if floats { afloat() },
     scope: if wide and floats { "parent" } else { "column" },
   )
 }
