@@ -31,8 +31,8 @@ from fourbet.odds.strength import outlook
 from fourbet.workers import open_workers
 
 FULL_GAME, COURSE_GAME = 1000, 100
-GAMES = {  # by their length. Against champion, a full game takes a core-minute.
-    FULL_GAME: {"call": 2, "raise": 2, "equity": 2, "thresholds": 8, "trap": 1, "champion": 1},
+GAMES = {  # by their length. Against champion, a full game takes a core-minute or two.
+    FULL_GAME: {"call": 2, "raise": 2, "equity": 2, "thresholds": 8, "trap": 4, "champion": 4},
     COURSE_GAME: {"call": 6, "raise": 6, "equity": 12, "thresholds": 12, "trap": 4, "champion": 4},
 }
 LEAST_WON = {"call": 950, "raise": 2500, "champion": -40, "trap": -60}
