@@ -2,9 +2,12 @@
 
 import doctest
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+
+from fourbet.cli.app import build_app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -24,6 +27,21 @@ def test_examples(page, tmp_path, monkeypatch):
     )
     failed, tried = doctest.DocTestRunner(optionflags=FLAGS).run(examples)
     assert tried and not failed
+
+
+def test_every_command_in_a_code_block_is_one_that_fourbet_takes():
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    commands = re.findall(
+        r"(?m)^(?:\$ )?fourbet ((?:train )?[a-z]+\b[^>&|\n]*)", _code_blocks(text)
+    )
+    assert len(commands) > 40
+    for command in commands:
+        words = shlex.split(command, comments=True)
+        build_app().parse_args(words, exit_on_error=False, print_error=False)
+
+
+def _code_blocks(text):
+    return "\n".join(re.findall(r"(?ms)^```(?:sh|console)\n(.*?)^```", text))
 
 
 @named(PAGES)

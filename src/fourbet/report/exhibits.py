@@ -51,7 +51,8 @@ class Chart(NamedTuple):
             axes.locator_params("y" if self.logarithmic else "both", nbins=5)
             axes.set(xlabel=self.effort, ylabel=self.measure)
             axes.spines[["top", "right"]].set_visible(False)
-            for text in axes.legend(frameon=False).get_texts():
+            legend = axes.legend(frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
+            for text in legend.get_texts():
                 text.set_parse_math(False)
 
 
