@@ -110,7 +110,7 @@ class Sandboxed(subprocess.Popen[bytes]):
 
 def _scratch_files(process: int) -> int:
     """Until the walls are up, its /tmp may be ours at any moment, so it is looked up only once."""
-    scratch = os.open(f"/proc/{process}/root/tmp", os.O_RDONLY)
+    scratch = os.open(f"/proc/{process}/root/tmp", os.O_PATH)  # whatever its mode
     try:
         if os.fstat(scratch).st_dev == Path("/tmp").stat().st_dev:
             return 0
