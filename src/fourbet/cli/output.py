@@ -6,13 +6,14 @@ import json
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
-from fourbet.workers import Progress
+if TYPE_CHECKING:  # every command prints, but not every one needs workers
+    from fourbet.workers import Progress
 
 # Names come from users' files, so nothing printed is read as markup.
 results = Console(markup=False, highlight=False, emoji=False)
@@ -28,7 +29,7 @@ def format_json(result: Mapping[str, Any]) -> str:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str) -> Iterator["Progress"]:
     """Yield a function that takes the work done and the total. Only a terminal shows the bar."""
     columns = (*progress.Progress.get_default_columns(), progress.TimeElapsedColumn())
     with progress.Progress(
