@@ -35,9 +35,10 @@ def play(opponent: str, seats: int, **options: bool) -> Floats:
 
 def strength(opponent: str, seats: int, won: Floats) -> Iterator[Figure]:
     found = mean_of(won)
-    least = -50 if opponent == "ring" else round(found.half_width())
-    yield Figure(f"against {seats - 1} {opponent}", found.mean, "mbb", at_least=least)
+    least = -50 if opponent == "ring" else 0
+    yield Figure(f"against {seats - 1} {opponent}", found.mean, "mbb")
     yield Figure("  ± at 95%", found.half_width(), "mbb")
+    yield Figure("  the interval's low end", found.mean - found.half_width(), "mbb", at_least=least)
 
 
 def added(part: str, whole: Floats) -> Iterator[Figure]:

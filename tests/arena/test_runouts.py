@@ -26,7 +26,7 @@ def test_a_rivers_luck_is_the_change_in_a_share_of_the_stake(rules, holes, histo
 
     def luck(river, history):
         betting = Betting(rules, [1000] * len(holes))
-        return card_luck(betting, Deal(holes, (*turn, river)), history, seed=1, runouts=5000)
+        return card_luck(betting, Deal(holes, (*turn, river)), history, seed=1, runouts=50_000)
 
     def wins(river):
         first, *_, last = (showdown_score(hole, (*turn, river), rules.showdown) for hole in holes)
@@ -35,6 +35,7 @@ def test_a_rivers_luck_is_the_change_in_a_share_of_the_stake(rules, holes, histo
     won = np.array([wins(river) for river in rivers])
     found = np.array([luck(river, history) - luck(river, history[:-2]) for river in rivers])
     assert found[:, 0] / stake == pytest.approx(won - won.mean(), abs=0.02)
+    assert found[:, 0].mean() / stake == pytest.approx(0, abs=0.005)
     assert found[:, -1] == pytest.approx(-found[:, 0]) and not found[:, 1:-1].any()
 
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from fourbet.cards.holes import STARTING_HAND
+from fourbet.cards.holes import STARTING_HAND, hole_index
+from fourbet.cards.notation import parse_cards
 from fourbet.cards.ranges import STARTING_HAND_NAMES, starting_percentiles
 from fourbet.odds import rank_starting_hands
 
@@ -16,13 +17,15 @@ def test_the_ranking_has_the_known_equities():
 
 
 def by_hole(players):
-    ranked = rank_starting_hands(players, error=0.01, seed=1)
+    ranked = rank_starting_hands(players, error=0.005, seed=1)
     equities = {hand.name: hand.equity for hand in ranked}
     return np.array([equities[name] for name in STARTING_HAND_NAMES])[STARTING_HAND]
 
 
-def test_heads_up_equities_average_a_half():
-    assert by_hole(2).mean() == pytest.approx(0.5, abs=0.008)
+def test_heads_up_equities():
+    equities = by_hole(2)
+    assert equities[hole_index(parse_cards("AhQs"))] == pytest.approx(0.6444, abs=0.008)
+    assert equities.mean() == pytest.approx(0.5, abs=0.008)
 
 
 def test_percentages_follow_equity_against_three_hands():
