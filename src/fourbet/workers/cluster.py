@@ -1,6 +1,7 @@
 """Workers on a Dask cluster."""
 
 import contextlib
+import gc
 import logging
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
@@ -76,6 +77,8 @@ class Cluster(RemoteWorkers):
 def _connect(address: str) -> Any:
     # Dask logs tracebacks for the faults that are reported here in one line.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # A client that failed earlier would deadlock the new one's thread, if it were finalised there.
+    gc.collect()
     try:
         if not address.strip():  # Dask would start a cluster of its own
             raise ValueError("no address")
