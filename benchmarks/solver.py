@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.figures import Figure, peak_megabytes
 from fourbet import Rules
 from fourbet.cards.isomorphism import canonical_boards
-from fourbet.solver.best_response import Responder
+from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.deck import holdem
 from fourbet.training.blueprint.rounds import train_round

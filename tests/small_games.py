@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fourbet import Rules
-from fourbet.solver.best_response import Responder
-from fourbet.solver.cfr import Solver, average_strategy, new_tables
+from fourbet.solver.best_response.responder import Responder
+from fourbet.solver.cfr.solver import Solver, average_strategy, new_tables
 from fourbet.solver.deck import Deck
 from fourbet.solver.tree import betting_tree
 
@@ -95,17 +95,17 @@ def random_strategy(game, seed, free_folds=True):
 
 
 def solve(game, iterations, adversary_share=0):
-    tree, bucketing = betting_tree(game.rules), Lossless(game)
-    tables = new_tables(tree, bucketing)
-    solver, rng = Solver(tree, game.deck, bucketing, tables), np.random.default_rng(0)
+    streets, bucketing = betting_tree(game.rules), Lossless(game)
+    tables = new_tables(streets, bucketing)
+    solver, rng = Solver(streets, game.deck, bucketing, tables), np.random.default_rng(0)
     solver.iterate(range(1, iterations + 1), rng, adversary_share)
     table = {}
     for board in game.boards():
         street, (texture, _) = game.deck.street(board), bucketing.buckets(board)
-        chances = average_strategy(
-            tree[street], tables.regrets[street][texture], tables.averages[street][texture]
+        probs = average_strategy(
+            streets[street], tables.regrets[street][texture], tables.averages[street][texture]
         )
-        table |= {(board, h): mix for h, mix in zip(tree[street].histories, chances, strict=True)}
+        table |= {(board, h): mix for h, mix in zip(streets[street].histories, probs, strict=True)}
     return TableStrategy(table)
 
 

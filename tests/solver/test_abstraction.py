@@ -8,11 +8,16 @@ from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.holes import HOLES, hole_index, holes_without
 from fourbet.cards.isomorphism import CARD_MAPS, HOLE_MAPS
 from fourbet.cards.notation import parse_cards
-from fourbet.solver import clustering
-from fourbet.solver.abstraction import nearest
+from fourbet.solver.abstraction import clustering
+from fourbet.solver.abstraction.buckets import nearest
+from fourbet.solver.abstraction.kmeans import assign, fit_centres
+from fourbet.solver.abstraction.strength import (
+    moments_by_river,
+    river_moments,
+    sort_by_score,
+    turn_moments,
+)
 from fourbet.solver.blueprint import load_blueprint
-from fourbet.solver.kmeans import assign, fit_centres
-from fourbet.solver.strength import river_outlook, river_outlooks, sort_by_score, turn_outlook
 
 TURN = parse_cards("Th9h4s2d")
 
@@ -23,7 +28,7 @@ def test_river_strength_is_a_stretched_percentile(order):
     live = holes_without(board)
     scores = np.array([showdown_score(hole, board, order) for hole in HOLES[live].tolist()])
     ahead = (scores > scores[:, None]).mean(axis=1) + (scores == scores[:, None]).mean(axis=1) / 2
-    strength, deviation = river_outlook(board, order)
+    strength, deviation = river_moments(board, order)
     assert strength[live] == pytest.approx(255 * (1 - np.sqrt(ahead)), abs=1)
     assert not strength[~live].any()
     assert not deviation.any()
@@ -33,9 +38,9 @@ def test_river_strength_is_a_stretched_percentile(order):
 def test_turn_outlook_is_the_mean_and_deviation_over_rivers(hole):
     cards = parse_cards(hole)
     rivers = [card for card in range(52) if card not in TURN + cards]
-    strengths = [river_outlook((*TURN, card), "poker")[0, hole_index(cards)] for card in rivers]
-    outlook = turn_outlook(TURN, "poker")[:, hole_index(cards)]
-    assert outlook == pytest.approx([np.mean(strengths), np.std(strengths)], abs=0.53)
+    strengths = [river_moments((*TURN, card), "poker")[0, hole_index(cards)] for card in rivers]
+    moments = turn_moments(TURN, "poker")[:, hole_index(cards)]
+    assert moments == pytest.approx([np.mean(strengths), np.std(strengths)], abs=0.53)
 
 
 def test_sort_is_stable():
@@ -45,16 +50,16 @@ def test_sort_is_stable():
 
 def test_nearest_centre():
     rng = np.random.default_rng(0)
-    outlook, centres = (
+    moments, centres = (
         rng.integers(0, 256, (2, 500), np.uint8),
         rng.integers(0, 256, (70, 2), np.uint8),
     )
-    distances = np.square(outlook.T[:, None].astype(int) - centres).sum(axis=2)
-    assert nearest(outlook, centres).tolist() == distances.argmin(axis=1).tolist()
+    distances = np.square(moments.T[:, None].astype(int) - centres).sum(axis=2)
+    assert nearest(moments, centres).tolist() == distances.argmin(axis=1).tolist()
 
 
 def test_a_board_is_described_by_counts_of_hands():
-    before, afters = turn_outlook(TURN, "poker"), river_outlooks(TURN, "poker")[:3].copy()
+    before, afters = turn_moments(TURN, "poker"), moments_by_river(TURN, "poker")[:3].copy()
     afters[:, 1] = before[1] // 2 + 20
     features = np.zeros((3, clustering._FEATURES), np.uint8)
     clustering._describe(before, afters, features)

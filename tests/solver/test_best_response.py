@@ -5,10 +5,10 @@ from small_games import SHORT_DECK, THREE_STREETS, exploitability, random_strate
 from fourbet import Rules
 from fourbet.cards.notation import parse_cards
 from fourbet.game.betting import Betting, replay
-from fourbet.solver.best_response import Responder
+from fourbet.solver.best_response.by_line import LineResponder
+from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.deck import holdem
-from fourbet.solver.line_response import LineResponder
 
 
 def obvious_values(rules, deck, mix_at, first_street=0):
@@ -57,7 +57,7 @@ def test_lines_that_no_hand_takes_are_left_out_without_harm():
     source = random_strategy(THREE_STREETS, seed=5)
     source.table = {spot: np.eye(3)[mix.argmax(axis=1)] for spot, mix in source.table.items()}
     responder = Responder(THREE_STREETS.rules, THREE_STREETS.deck, source)
-    is_taken = responder.reach((0, 2)).any(axis=1)[:, responder.tree[2].decision_lines]
+    is_taken = responder.reach((0, 2)).any(axis=1)[:, responder.streets[2].decision_lines]
     assert 0 < is_taken.mean() < 0.9
     expected = obvious_exploitability(THREE_STREETS, source)
     assert exploitability(THREE_STREETS, source) == pytest.approx(expected, abs=1e-5)
@@ -111,12 +111,12 @@ def test_real_river_values_match_the_obvious_recursion(name):
     reach, values = responder.reach(board), responder.respond(board).values
 
     def mix(board, history):
-        groups, chances = blueprint.strategy(board, [history])
-        return chances[0, groups]
+        groups, probs = blueprint.strategy(board, [history])
+        return probs[0, groups]
 
     obvious = obvious_values(rules, deck, mix)
     for line in ("rc/crc/rc/", "rrc/rrc/crrc/"):
-        lane = responder.tree[3].lines.index(line)
+        lane = responder.streets[3].lines.index(line)
         for seat in range(2):
             expected = obvious(seat, replay(Betting(rules), line), board, reach[1 - seat, :, lane])
             assert np.abs(expected).max() > 1

@@ -15,12 +15,12 @@ NUS = Rules.named("nus")
 
 def test_quantising_is_close_and_never_invents_a_move():
     rng = np.random.default_rng(0)
-    chances = rng.random((500, 4, 3)) * (rng.random((500, 4, 3)) < 0.6) + [0, 1e-9, 0]
-    chances /= chances.sum(axis=2, keepdims=True)
-    stored = MIXES[np.frombuffer(lzma.decompress(*pack(chances)), np.uint8)].reshape(500, 4, 3)
+    probs = rng.random((500, 4, 3)) * (rng.random((500, 4, 3)) < 0.6) + [0, 1e-9, 0]
+    probs /= probs.sum(axis=2, keepdims=True)
+    stored = MIXES[np.frombuffer(lzma.decompress(*pack(probs)), np.uint8)].reshape(500, 4, 3)
     assert (stored.sum(axis=2) == STEPS).all()
-    assert np.abs(stored / STEPS - chances).max() <= 1 / STEPS
-    assert not stored[chances < 1e-6].any()
+    assert np.abs(stored / STEPS - probs).max() <= 1 / STEPS
+    assert not stored[probs < 1e-6].any()
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -29,7 +29,7 @@ def test_a_shipped_blueprint_makes_only_moves_of_the_tree_and_says_how_it_was_ma
     assert blueprint.record["commands"][0].startswith(f"fourbet train blueprint --rules {name}")
     for number, street in enumerate(betting_tree(blueprint.rules)):
         last_texture = blueprint.abstraction.sizes[number][0] - 1
-        assert not blueprint.chances(number, last_texture).max(axis=1)[~street.legal].any()
+        assert not blueprint.probs(number, last_texture).max(axis=1)[~street.legal].any()
 
 
 def test_all_shipped_weights_stay_under_60_megabytes():
@@ -47,10 +47,10 @@ def test_a_saved_blueprint_reads_back_the_same(tmp_path):
 
 def test_one_decision_is_read_from_its_part_of_the_table():
     shipped = load_blueprint(Rules.named("standard"))
-    fresh, whole = dataclasses.replace(shipped), shipped.chances(3, 7)
+    fresh, whole = dataclasses.replace(shipped), shipped.probs(3, 7)
     assert len(shipped.chunks[3][7]) > 1
     for row in (0, 1417, 1418, 4000, len(whole) - 1):
-        assert np.array_equal(fresh.chances(3, 7, [row]), whole[[row]])
+        assert np.array_equal(fresh.probs(3, 7, [row]), whole[[row]])
 
 
 def test_other_stakes_use_the_same_blueprint():

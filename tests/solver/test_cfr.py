@@ -5,7 +5,7 @@ import pytest
 from small_games import LEDUC, SHORT_DECK, THREE_STREETS, Lossless, exploitability, solve
 
 from fourbet.game.betting import Betting
-from fourbet.solver.cfr import Solver, new_tables
+from fourbet.solver.cfr.solver import Solver, new_tables
 from fourbet.solver.tree import betting_tree
 
 
@@ -66,17 +66,17 @@ def obvious_iteration(game, board, regrets, adversary):
 @pytest.mark.parametrize("adversary", [None, 0, 1])
 @pytest.mark.parametrize("game", [SHORT_DECK, THREE_STREETS], ids=["short deck", "three streets"])
 def test_an_iteration_matches_the_obvious_recursion(game, adversary):
-    tree, bucketing = betting_tree(game.rules), Lossless(game)
-    tables, rng = new_tables(tree, bucketing), np.random.default_rng(1)
+    streets, bucketing = betting_tree(game.rules), Lossless(game)
+    tables, rng = new_tables(streets, bucketing), np.random.default_rng(1)
     for kind in (tables.regrets, tables.adversary):
-        for street, table in zip(tree, kind, strict=False):
-            exists = street.shape.exists.reshape(-1, street.blocks, 16).transpose(1, 0, 2)
-            table[:] = rng.uniform(0.1, 1, table.shape) * exists[:, None]
+        for street, table in zip(streets, kind, strict=False):
+            legal_mask = street.tree.legal_mask.reshape(-1, street.blocks, 16).transpose(1, 0, 2)
+            table[:] = rng.uniform(0.1, 1, table.shape) * legal_mask[:, None]
     board = (4, 1)[: game.deck.board_sizes[-1]]
 
     def read(kind):
         rows = {}
-        for size, (street, table) in enumerate(zip(tree, kind, strict=False)):
+        for size, (street, table) in enumerate(zip(streets, kind, strict=False)):
             texture, _ = bucketing.buckets(board[:size])
             rows |= dict(zip(street.histories, street.by_history(table[texture]), strict=True))
         return rows
@@ -86,7 +86,9 @@ def test_an_iteration_matches_the_obvious_recursion(game, adversary):
         return [own | read(tables.adversary) if seat == adversary else own for seat in range(2)]
 
     before = by_seat()
-    Solver(tree, game.deck, bucketing, tables).iterate(range(3, 4), Scripted(board, adversary), 0.5)
+    Solver(streets, game.deck, bucketing, tables).iterate(
+        range(3, 4), Scripted(board, adversary), 0.5
+    )
     after, averages = by_seat(), read(tables.averages)
     gains, shares = obvious_iteration(game, board, before, adversary)
 

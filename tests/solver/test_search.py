@@ -10,11 +10,12 @@ from fourbet.cards.holes import HOLDS, HOLE_COUNT, holes_without
 from fourbet.cards.notation import parse_cards
 from fourbet.errors import FourbetError
 from fourbet.game.rules import RULE_SETS
-from fourbet.solver.best_response import Responder
+from fourbet.solver.abstraction.strength import moments_by_river
+from fourbet.solver.best_response.by_line import LineResponder
+from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.deck import holdem
 from fourbet.solver.lanes import LANES, aligned_zeros
-from fourbet.solver.line_response import LineResponder
 from fourbet.solver.search import passage
 from fourbet.solver.search.forms import ROOT, sequence_form
 from fourbet.solver.search.hands import face, new_hands, show_down
@@ -22,7 +23,6 @@ from fourbet.solver.search.resolver import Effort, Resolver
 from fourbet.solver.search.river import River
 from fourbet.solver.search.stage import BEST, FOLLOW, Step, flip, new_stage, walk_down, walk_up
 from fourbet.solver.strategy import Grouped
-from fourbet.solver.strength import river_outlooks
 from fourbet.solver.tree import betting_tree
 
 STANDARD = RULE_SETS["standard"]
@@ -75,7 +75,7 @@ def test_the_passage_puts_each_hand_in_its_bucket_and_back(turn):
     board = tuple(map(int, parse_cards(turn)))
     hands, reach = random_hands(np.flatnonzero(holes_without(board)))
     rivers = [card for card in range(52) if card not in board]
-    strengths = river_outlooks(board, "poker")[rivers, 0][:, hands.holes].T.copy()
+    strengths = moments_by_river(board, "poker")[rivers, 0][:, hands.holes].T.copy()
     way = passage.new_passage(board, hands, strengths)
     member = np.zeros((len(strengths), passage.COLUMNS))
     for river, (levels, columns) in enumerate(
@@ -104,32 +104,32 @@ def test_the_passage_puts_each_hand_in_its_bucket_and_back(turn):
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_walk_agrees_with_plain_recursion(rules, line, mode, seat):
     street, rng = betting_tree(RULE_SETS[rules])[3], np.random.default_rng(1)
-    form, lane, shape = sequence_form(street), street.lines.index(line), street.shape
+    form, lane, tree = sequence_form(street), street.lines.index(line), street.tree
     stage = new_stage(form.take([lane]), LANES)
     stage.regrets[:] = rng.random(stage.regrets.shape)
     stage.reach[ROOT] = rng.random(LANES)
     beats = np.sign(np.arange(LANES)[:, None] - np.arange(LANES))
 
     def value(node, reach):
-        children = range(shape.first_child[node], shape.first_child[node + 1])
-        moves = [child for child in children if shape.exists[child, lane]]
-        if node in shape.closes:
-            return beats @ reach * shape.stake[node, lane]
-        if node in shape.folds:
-            sign = -1 if shape.mover[node] == seat else 1
-            return np.full(LANES, sign * reach.sum() * shape.stake[node, lane])
-        mover = shape.mover[moves[0]]
-        chances = stage.regrets[0, mover, form.sequences[moves, mover]]
-        chances = chances / chances.sum(axis=0)
-        if mover != seat:
-            return sum(value(move, reach * p) for move, p in zip(moves, chances, strict=True))
-        worth = np.array([value(move, reach) for move in moves])
-        return worth.max(axis=0) if mode == BEST else (worth * chances).sum(axis=0)
+        children = range(tree.first_child[node], tree.first_child[node + 1])
+        moves = [child for child in children if tree.legal_mask[child, lane]]
+        if node in tree.call_leaves:
+            return beats @ reach * tree.stake[node, lane]
+        if node in tree.folds:
+            sign = -1 if tree.actor[node] == seat else 1
+            return np.full(LANES, sign * reach.sum() * tree.stake[node, lane])
+        actor = tree.actor[moves[0]]
+        probs = stage.regrets[0, actor, form.sequences[moves, actor]]
+        probs = probs / probs.sum(axis=0)
+        if actor != seat:
+            return sum(value(move, reach * p) for move, p in zip(moves, probs, strict=True))
+        cfv = np.array([value(move, reach) for move in moves])
+        return cfv.max(axis=0) if mode == BEST else (cfv * probs).sum(axis=0)
 
     walk_down(stage, 0, Step(seat, mode))
     stage.facing[:], stage.edge[:] = stage.reach.sum(axis=1, keepdims=True), stage.reach @ beats.T
     walk_up(stage, 0, Step(seat, mode))
-    np.testing.assert_allclose(stage.worth[ROOT], value(0, stage.reach[ROOT]), atol=1e-3)
+    np.testing.assert_allclose(stage.cfv[ROOT], value(0, stage.reach[ROOT]), atol=1e-3)
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -158,7 +158,7 @@ def test_the_gadget_guards_against_hands_that_were_not_expected():
         river.gadget.guard[:] *= guard
         river.solve(400, lambda: False)
         river.walk(Step(1, BEST))
-        return river, river.stages[0].worth[ROOT, :1081].copy()
+        return river, river.stages[0].cfv[ROOT, :1081].copy()
 
     sound, before = solved(np.stack([live, live]), blank, guard=0)
     start = blank.copy()
@@ -171,10 +171,10 @@ def test_the_gadget_guards_against_hands_that_were_not_expected():
 def test_a_search_that_is_out_of_time_plays_what_it_was_to_replace():
     blueprint, histories = load_blueprint(STANDARD), ["rc/crc/", "rc/crc/cr"]
     hurried = Resolver(blueprint, Effort(72, 96), lambda: True)
-    groups, chances = blueprint.strategy(BOARD[:4], histories)
+    groups, probs = blueprint.strategy(BOARD[:4], histories)
     live = holes_without(BOARD[:4])
     got = hurried.strategy(BOARD[:4], histories).probabilities
-    np.testing.assert_allclose(got[:, live], chances[:, groups[live]], atol=1e-5)
+    np.testing.assert_allclose(got[:, live], probs[:, groups[live]], atol=1e-5)
 
 
 def test_line_by_line_the_response_is_that_of_the_whole_tree():
@@ -183,8 +183,8 @@ def test_line_by_line_the_response_is_that_of_the_whole_tree():
 
     class Coarse:
         def strategy(self, board, histories):
-            groups, chances = blueprint.strategy(board, histories)
-            return Grouped(groups // 8, chances[:, ::8])
+            groups, probs = blueprint.strategy(board, histories)
+            return Grouped(groups // 8, probs[:, ::8])
 
     whole = Responder(rules, deck, Coarse()).respond(BOARD[:4])
     by_line = LineResponder(rules, deck, Coarse())

@@ -28,16 +28,16 @@ def test_moves_and_movers_are_the_engines(name):
             moves = [betting.to_call > 0, True, "r" in betting.legal_actions()]
             assert street.legal[place].tolist() == moves
             call = street.children[street.decision_nodes[place], 1]
-            assert street.shape.mover[call] == betting.seat
+            assert street.tree.actor[call] == betting.seat
 
 
 def test_illegal_moves_become_calls_in_the_table_by_line():
     street = betting_tree(Rules.named("nus"))[2]
-    chances = np.random.default_rng(0).dirichlet([1, 1, 1], (len(street.histories), 5))
-    expected = chances * street.legal[:, None]
+    probs = np.random.default_rng(0).dirichlet([1, 1, 1], (len(street.histories), 5))
+    expected = probs * street.legal[:, None]
     expected[..., 1] += 1 - expected.sum(axis=2)
     children = street.children[street.decision_nodes]
-    by_action = street.by_line(chances)[street.decision_lines[:, None], children]
+    by_action = street.by_line(probs)[street.decision_lines[:, None], children]
     assert by_action.transpose(0, 2, 1) * street.legal[:, None] == pytest.approx(expected, abs=1e-6)
 
 

@@ -115,7 +115,9 @@ class _Street:
 
     def split(self, seat: int, mixes: Range, taken: int) -> list[tuple[float, float]]:
         """Each action's chance, and the edge after it. Then narrow the range by the one taken."""
-        weights = self.ranges[seat] * np.maximum(self._deck.facing(self.ranges[1 - seat]), 0)
+        weights = self.ranges[seat] * np.maximum(
+            self._deck.unblocked_reach(self.ranges[1 - seat]), 0
+        )
         chances = (weights @ mixes).astype(float)
         options = [
             (chance, self._measure(*self._narrowed(seat, mix), self.board) if chance else 0.0)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLES
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import BOARD_SIZE, key_and_mask, next_bits, unused_card
@@ -18,7 +18,7 @@ Range = NDArray[np.float32]
 
 
 def sampled_edge(
-    first: Range, second: Range, board: Sequence[int], *, order: Order, seed: int
+    first: Range, second: Range, board: Sequence[int], *, order: Ranking, seed: int
 ) -> float:
     """An unbiased estimate of the first range's chance to win a showdown, less its chance to lose.
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from fourbet.cards.evaluator import EMPTY_KEY
 from fourbet.cards.holes import HOLES
 from fourbet.cards.notation import DECK
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.rows import narrow, score_rows
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.errors import MalformedError
@@ -33,7 +33,7 @@ def evaluate_many(hands: ArrayLike) -> NDArray[np.uint16]:
     return scores
 
 
-def score_holes(board: Sequence[int], order: Order = "poker") -> NDArray[np.uint16]:
+def score_holes(board: Sequence[int], order: Ranking = "poker") -> NDArray[np.uint16]:
     """`showdown_score` of every pair in HOLES on three to five cards; 0 if the board blocks it."""
     scores = np.empty(len(HOLES), np.uint16)
     fill_hole_scores(load_tables(order), HOLES, np.array(board, np.uint8), scores)

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from fourbet.cards.notation import Cards, CardsLike, parse_cards
-from fourbet.cards.ranking import ACE, Category, Made, Order, made_hand
+from fourbet.cards.ranking import ACE, Category, Made, Ranking, made_hand
 from fourbet.errors import MalformedError
 
 TOP_SCORE = 7462
@@ -29,7 +29,7 @@ def evaluate(cards: CardsLike) -> int:
     return _score(_five_to_seven(cards), "poker")
 
 
-def hand_name(cards: CardsLike, order: Order = "poker") -> str:
+def hand_name(cards: CardsLike, order: Ranking = "poker") -> str:
     """The hand in words, such as 'two pair, kings and nines'."""
     category, ranks = made_by(_five_to_seven(cards), order)
     names = [_RANK_NAMES[rank] for rank in ranks]
@@ -51,7 +51,7 @@ def hand_name(cards: CardsLike, order: Order = "poker") -> str:
             return f"{category}, {names[0]} high"
 
 
-def showdown_score(hole: Sequence[int], board: Sequence[int], order: Order = "poker") -> int:
+def showdown_score(hole: Sequence[int], board: Sequence[int], order: Ranking = "poker") -> int:
     """A number by which the higher hand wins. The cards are not checked."""
     score = _score((*hole, *board), order)
     if order == "poker":
@@ -59,13 +59,13 @@ def showdown_score(hole: Sequence[int], board: Sequence[int], order: Order = "po
     return score * HOLE_RANK_PAIRS + max(hole) // 4 * 13 + min(hole) // 4
 
 
-def made_by(cards: Sequence[int], order: Order = "poker") -> Made:
+def made_by(cards: Sequence[int], order: Ranking = "poker") -> Made:
     """The category and ranks of the best hand in `cards`, which are not checked."""
     return made_hands(order)[_score(cards, order) - 1]
 
 
 @functools.cache
-def made_hands(order: Order) -> list[Made]:
+def made_hands(order: Ranking) -> list[Made]:
     """Every distinct hand, weakest first. A hand's score is its place here, counted from 1."""
     plain = (made_hand(ranks, suited=False, order=order) for ranks in rank_multisets(5))
     suited = (
@@ -81,20 +81,20 @@ def rank_multisets(size: int) -> Iterator[tuple[int, ...]]:
             yield ranks
 
 
-def score_ranks(ranks: Sequence[int], *, suited: bool, order: Order) -> int:
+def score_ranks(ranks: Sequence[int], *, suited: bool, order: Ranking) -> int:
     """The entry of an evaluator's table for these ranks."""
     return _scores(order)[made_hand(ranks, suited=suited, order=order)]
 
 
 @functools.cache
-def _scores(order: Order) -> dict[Made, int]:
+def _scores(order: Ranking) -> dict[Made, int]:
     return {made: score for score, made in enumerate(made_hands(order), start=1)}
 
 
-_PLAIN_TABLES: dict[Order, dict[int, int]] = {"poker": {}, "course": {}}
+_PLAIN_TABLES: dict[Ranking, dict[int, int]] = {"poker": {}, "course": {}}
 
 
-def _score(cards: Sequence[int], order: Order) -> int:
+def _score(cards: Sequence[int], order: Ranking) -> int:
     key = EMPTY_KEY
     for card in cards:
         key += _CARD_KEYS[card]
@@ -108,7 +108,7 @@ def _score(cards: Sequence[int], order: Order) -> int:
 
 
 @functools.cache
-def _flush_score(ranks: frozenset[int], order: Order) -> int:
+def _flush_score(ranks: frozenset[int], order: Ranking) -> int:
     return score_ranks(list(ranks), suited=True, order=order)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-Order = Literal["poker", "course"]
+Ranking = Literal["poker", "course"]
 ACE, FIVE = 12, 3
 
 
@@ -34,7 +34,7 @@ class Made(NamedTuple):
     ranks: tuple[int, ...]  # those that define it, then the kickers
 
 
-def made_hand(ranks: Sequence[int], *, suited: bool, order: Order) -> Made:
+def made_hand(ranks: Sequence[int], *, suited: bool, order: Ranking) -> Made:
     """The best hand in five to seven cards: all of one suit if `suited`, else with no flush."""
     made = _best_five(ranks, suited, wheel=order == "poker")
     if order == "poker":

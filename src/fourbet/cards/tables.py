@@ -15,7 +15,7 @@ from fourbet.cards.evaluator import (
     rank_multisets,
     score_ranks,
 )
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.errors import StoredFileError
 from fourbet.jit import cache_folder, inlined
 from fourbet.storage import Arrays, Format
@@ -40,7 +40,7 @@ class Tables(NamedTuple):
 
 
 @functools.cache
-def load_tables(order: Order = "poker") -> Tables:
+def load_tables(order: Ranking = "poker") -> Tables:
     path = cache_folder(__name__) / f"{order}.safetensors"
     try:
         _, arrays = _CACHE.load_arrays(path)
@@ -87,7 +87,7 @@ def hole_score(tables: Tables, key: np.uint64, mask: np.uint64, first: int, seco
     return int(score)
 
 
-def _build(order: Order) -> Arrays:
+def _build(order: Ranking) -> Arrays:
     rank_keys = [(5**rank * _SCRAMBLE << SUIT_BITS) % 2**64 for rank in range(13)]
     rows: list[dict[int, int]] = [{} for _ in range(2**_ROW_BITS)]
     flushes = np.zeros(2**13, np.uint16)

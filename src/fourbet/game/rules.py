@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.errors import MalformedError
 
 MOST_SEATS = 12
@@ -31,7 +31,7 @@ class Rules:
     """`raises_per_hand` overlooks the raises of the current street."""
     small_blind_first: bool = False
     """At a table of two, the small blind acts first after the flop too."""
-    showdown: Order = "poker"
+    showdown: Ranking = "poker"
     showdown_hides_suits: bool = False
     """A showdown tells the ranks of the hole cards, and what they made, but not their suits."""
     course_all_ins: bool = False
@@ -57,7 +57,7 @@ class Rules:
         _require(_whole(self.max_raises, 0), f"max_raises are counts, not {self.max_raises}")
         _require(_whole((self.raises_per_hand or 0,), 0), "raises_per_hand is a count or None")
         _require(self.max_seats in range(2, MOST_SEATS + 1), f"max_seats is from 2 to {MOST_SEATS}")
-        _require(self.showdown in get_args(Order), "showdown is 'poker' or 'course'")
+        _require(self.showdown in get_args(Ranking), "showdown is 'poker' or 'course'")
         _require(
             isinstance(self.time_limit, int | float) and self.time_limit > 0,
             "time_limit is a number of seconds above zero",

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.notation import format_cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.actions import CALL, FOLD, RAISE
 from fourbet.game.betting import button
 from fourbet.game.hand import BOARD_SIZES
@@ -113,7 +113,7 @@ def _showing(record: HandRecord) -> list[int]:
     """Who shows. Where the course's order of hands differs from PHH's, the losers muck."""
     holes, board, _ = record.deal
 
-    def winners(order: Order) -> list[int]:
+    def winners(order: Ranking) -> list[int]:
         scores = {seat: showdown_score(holes[seat], board, order) for seat in record.shown}
         return [seat for seat, score in scores.items() if score == max(scores.values())]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.jit import kernel
 from fourbet.odds.dealing import BOARD_SIZE, key_and_mask, unused_card
@@ -18,7 +18,7 @@ def equity_against_random(
     *,
     seed: int,
     samples: int = 500,
-    order: Order = "poker",
+    order: Ranking = "poker",
 ) -> float:
     """The mean share of the pot that `hole` takes from random hands. Nothing is checked."""
     cards = np.array((*hole, *board), np.uint8)

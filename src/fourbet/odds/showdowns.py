@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fourbet.cards.evaluator import HOLE_RANK_PAIRS, made_hands
 from fourbet.cards.holes import HOLES
-from fourbet.cards.ranking import Category, Order
+from fourbet.cards.ranking import Category, Ranking
 from fourbet.cards.tables import Tables, hole_score
 from fourbet.jit import kernel
 
@@ -50,7 +50,7 @@ def new_block(players: int) -> Block:
     )
 
 
-def new_tally(players: int, order: Order, breakdown: bool) -> Tally:
+def new_tally(players: int, order: Ranking, breakdown: bool) -> Tally:
     outcomes = np.zeros((players if breakdown else 0, len(Category), len(OUTCOMES)))
     return Tally(np.zeros(2**players), outcomes, _categories(order))
 
@@ -74,7 +74,7 @@ def _shares(players: int) -> NDArray[np.float64]:
 
 
 @functools.cache
-def _categories(order: Order) -> NDArray[np.uint8]:
+def _categories(order: Ranking) -> NDArray[np.uint8]:
     categories = np.array([0, *(made.category for made in made_hands(order))], np.uint8)
     return categories if order == "poker" else categories.repeat(HOLE_RANK_PAIRS)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLES
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import BOARD_SIZE, below, card_mask, key_and_mask, next_bits, unused_card
@@ -40,7 +40,7 @@ def chance_of_winning(
     board: Sequence[int],
     pools: Sequence[Pool],
     staying: Sequence[float],
-    order: Order = "poker",
+    order: Ranking = "poker",
 ) -> float:
     """The mean share of the pot at a showdown that each opponent reaches with its `staying`.
 

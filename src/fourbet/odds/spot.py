@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fourbet.cards.holes import HOLE_COUNT, HOLES, hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards, CardsLike, format_cards, parse_cards, parse_hole
 from fourbet.cards.ranges import Weights, parse_range
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.errors import MalformedError
 from fourbet.odds.dealing import BOARD_SIZE
 
@@ -25,7 +25,7 @@ class Spot(NamedTuple):
     board: Cards
     dead: Cards
     unseen: Cards  # neither face up, dead, nor in a player's only hand
-    order: Order
+    order: Ranking
 
     @property
     def sizes(self) -> list[int]:
@@ -39,7 +39,11 @@ class Spot(NamedTuple):
 
 
 def read_spot(
-    hands: Sequence[RangeLike], board: CardsLike, dead: CardsLike, players: int | None, order: Order
+    hands: Sequence[RangeLike],
+    board: CardsLike,
+    dead: CardsLike,
+    players: int | None,
+    order: Ranking,
 ) -> Spot:
     """Seats that `hands` leaves empty get random hands."""
     players = max(len(hands), 2) if players is None else players

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fourbet.cards.evaluator import EMPTY_KEY
 from fourbet.cards.holes import HOLE_COUNT, HOLES, STARTING_HAND
 from fourbet.cards.ranges import STARTING_HAND_NAMES
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.game.rules import Rules
 from fourbet.jit import kernel
@@ -58,7 +58,7 @@ def rank_starting_hands(
     ]
 
 
-def _batch(players: int, order: Order, seed: np.uint64) -> NDArray[np.float64]:
+def _batch(players: int, order: Ranking, seed: np.uint64) -> NDArray[np.float64]:
     by_hole = np.zeros((2, HOLE_COUNT))
     _try_every_hole(load_tables(order), HOLES, players - 1, seed, by_hole)
     return np.column_stack([np.bincount(STARTING_HAND, column) for column in by_hole])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT, HOLES
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import BOARD_SIZE, key_and_mask
@@ -35,7 +35,7 @@ def outlook(
     weights: NDArray[np.floating] | None = None,
     *,
     cards_ahead: int = 1,
-    order: Order = "poker",
+    order: Ranking = "poker",
     dead: Sequence[int] = (),
 ) -> Outlook:
     """Exact strength and potential on three to five cards. The cards are not checked.

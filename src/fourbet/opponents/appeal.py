@@ -10,7 +10,7 @@ from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import HOLE_COUNT, HOLES
 from fourbet.cards.notation import Cards
 from fourbet.cards.ranges import starting_percentiles
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.jit import kernel
 
 LEVELS = 256  # level 0 is for the pairs that the board blocks
@@ -26,7 +26,7 @@ class Appeal(NamedTuple):
 
 
 @functools.lru_cache(maxsize=1024)
-def appeal(board: Cards, order: Order) -> Appeal:
+def appeal(board: Cards, order: Ranking) -> Appeal:
     outs = np.zeros(HOLE_COUNT, np.uint8)
     if not board:
         return Appeal((LEVELS - (LEVELS - 1) * starting_percentiles()).astype(np.uint8), outs)
@@ -38,7 +38,7 @@ def appeal(board: Cards, order: Order) -> Appeal:
 
 
 @functools.cache
-def _completing_ranks(order: Order) -> NDArray[np.uint8]:
+def _completing_ranks(order: Ranking) -> NDArray[np.uint8]:
     """For each set of ranks, a bit a rank, how many other ranks would make it a straight."""
     straights = [0b11111 << low for low in range(9)] + [0b1_0000_0000_1111] * (order == "poker")
     sets = np.arange(2**13)

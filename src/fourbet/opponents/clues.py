@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT
 from fourbet.cards.notation import Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.jit import kernel
 from fourbet.opponents.appeal import LEVELS, appeal
 from fourbet.opponents.tendencies import Shares
@@ -30,7 +30,7 @@ class Clue(NamedTuple):
 
 
 @functools.lru_cache(maxsize=2048)
-def weights_after(clues: tuple[Clue, ...], order: Order) -> NDArray[np.float32]:
+def weights_after(clues: tuple[Clue, ...], order: Ranking) -> NDArray[np.float32]:
     """The chance of each pair in HOLES. Bots at one table share the array: do not change it."""
     if not clues:
         return np.full(HOLE_COUNT, 1 / HOLE_COUNT, np.float32)

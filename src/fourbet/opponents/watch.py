@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from fourbet.cards.evaluator import made_by
 from fourbet.cards.notation import Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.betting import Betting, button
 from fourbet.game.hand import BOARD_SIZES
@@ -68,7 +68,7 @@ class Watch:
             self._counts[16 * seat + 4 * street + kind] = 1.0
         self._previous = (kind == _BET, kind == _RAISE, price)
 
-    def finish(self, board: Cards, shown: Sequence[Shown], order: Order) -> None:
+    def finish(self, board: Cards, shown: Sequence[Shown], order: Ranking) -> None:
         for profile in self.profiles:
             profile.hands += 1
         for seat, _, ranks, made in shown if len(board) == BOARD_SIZES[-1] else ():

@@ -9,7 +9,7 @@ from typing import Any
 
 from fourbet.cards.evaluator import evaluate, hand_name, made_by, showdown_score
 from fourbet.cards.notation import Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.actions import FOLD, STREETS, Action
 from fourbet.game.betting import button
 from fourbet.game.hand import BOARD_SIZES
@@ -51,7 +51,7 @@ def show_result(setup: Setup, log: HandLog) -> Json:
     }
 
 
-def best_five(cards: Cards, order: Order) -> Cards:
+def best_five(cards: Cards, order: Ranking) -> Cards:
     """The five that make the hand. Of equal choices, the one with the earliest cards."""
     fives = itertools.combinations(cards, 5)
     return max(fives, key=lambda five: (made_by(five, order), evaluate(five)))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from fourbet.errors import FourbetError
 from fourbet.game.rules import RULE_SETS, Rules, rules_from_json, rules_to_json, same_heads_up_game
-from fourbet.solver.abstraction import Abstraction
+from fourbet.solver.abstraction.buckets import Abstraction
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 from fourbet.solver.strategy import Grouped
@@ -37,7 +37,7 @@ MIXES = np.array(
         for bet in range(STEPS + 1 - fold)
     ]
 )
-CHANCES = (MIXES / STEPS).astype(np.float32)
+POLICIES = (MIXES / STEPS).astype(np.float32)
 _CODES = np.zeros((STEPS + 1, STEPS + 1), np.uint8)
 _CODES[MIXES[:, 0], MIXES[:, 2]] = range(len(MIXES))
 _PART_BYTES = 48_000  # unpacked when a decision first needs it, in about 2 ms
@@ -50,7 +50,7 @@ class Bucketed:
     abstraction: Abstraction
     suit_symmetric = True
 
-    def chances(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
+    def probs(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
         """[history, cluster, action], for those rows of the street's `histories`."""
         raise NotImplementedError
 
@@ -58,7 +58,7 @@ class Bucketed:
         street = max(len(board) - 2, 0)
         texture, clusters = self.abstraction.buckets(board)
         index = betting_tree(self.rules)[street].index
-        return Grouped(clusters, self.chances(street, texture, [index[each] for each in histories]))
+        return Grouped(clusters, self.probs(street, texture, [index[each] for each in histories]))
 
 
 @dataclasses.dataclass(eq=False)
@@ -72,12 +72,12 @@ class Blueprint(Bucketed):
         self._parts: dict[tuple[int, int, int], Codes] = {}
         self._tables: dict[int, Codes] = {}
 
-    def chances(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
+    def probs(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
         if isinstance(rows, slice) or len(rows) != 1 or street in self._tables:
-            return np.asarray(CHANCES.take(self.codes(street, texture)[rows], axis=0))
+            return np.asarray(POLICIES.take(self.codes(street, texture)[rows], axis=0))
         histories = len(betting_tree(self.rules)[street].histories)
         part, row = divmod(rows[0], math.ceil(histories / len(self.chunks[street][texture])))
-        return np.asarray(CHANCES.take(self._part(street, texture, part)[[row]], axis=0))
+        return np.asarray(POLICIES.take(self._part(street, texture, part)[[row]], axis=0))
 
     def codes(self, street: int, texture: int) -> Codes:
         """[history, cluster]: the row of MIXES."""
@@ -114,11 +114,11 @@ class Blueprint(Bucketed):
         FORMAT.save_arrays(path, content, arrays)
 
 
-def pack(chances: NDArray[np.floating]) -> list[bytes]:
+def pack(probs: NDArray[np.floating]) -> list[bytes]:
     """Quantise one texture's [history, cluster, action], and compress it in parts by history."""
     # Rounding the running sums keeps each mix whole, and never gives weight to a chance of zero.
-    folds = np.rint(chances[..., 0] * STEPS).astype(int)
-    bets = STEPS - np.rint((1 - chances[..., 2]) * STEPS).astype(int)
+    folds = np.rint(probs[..., 0] * STEPS).astype(int)
+    bets = STEPS - np.rint((1 - probs[..., 2]) * STEPS).astype(int)
     codes = _CODES[folds, np.minimum(bets, STEPS - folds)]
     height = math.ceil(len(codes) / math.ceil(codes.size / _PART_BYTES))
     return [_compress(codes[start : start + height]) for start in range(0, len(codes), height)]

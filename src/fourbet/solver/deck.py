@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import HOLES
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.jit import kernel
 from fourbet.solver.lanes import Floats
 
@@ -59,30 +59,30 @@ class Deck:
         """A random board of that street."""
         return tuple(rng.permutation(self.size)[: self.board_sizes[street]].tolist())
 
-    def facing(self, reach: Floats) -> Floats:
+    def unblocked_reach(self, reach: Floats) -> Floats:
         """For each hand, the sum of `reach` [hand, ...] over the hands that it does not block."""
         rows = np.ascontiguousarray(reach, np.float32).reshape(len(reach), -1)
-        return _facing(self.holes, len(self.holds), rows).reshape(reach.shape)
+        return _unblocked_reach(self.holes, len(self.holds), rows).reshape(reach.shape)
 
 
 @kernel
-def _facing(holes: NDArray[np.uint8], cards: int, reach: Floats) -> Floats:
+def _unblocked_reach(holes: NDArray[np.uint8], cards: int, reach: Floats) -> Floats:
     columns = reach.shape[1]
     by_card, total = np.zeros((cards, columns), np.float32), np.zeros(columns, np.float32)
     for hand in range(len(holes)):
         for sums in (total, by_card[holes[hand, 0]], by_card[holes[hand, 1]]):
             for column in range(columns):
                 sums[column] += reach[hand, column]
-    facing = np.empty_like(reach)
+    unblocked_reach = np.empty_like(reach)
     for hand in range(len(holes)):
         first, second = by_card[holes[hand, 0]], by_card[holes[hand, 1]]
         for column in range(columns):
             # The hand itself is taken out with both its cards.
             blocked = first[column] + second[column] - reach[hand, column]
-            facing[hand, column] = total[column] - blocked
-    return facing
+            unblocked_reach[hand, column] = total[column] - blocked
+    return unblocked_reach
 
 
 @functools.cache
-def holdem(order: Order) -> Deck:
+def holdem(order: Ranking) -> Deck:
     return Deck(52, HOLES, (0, 3, 4, 5), functools.partial(score_holes, order=order))

@@ -10,10 +10,10 @@ from fourbet.cards.holes import HOLDS, HOLES
 from fourbet.cards.notation import DECK
 from fourbet.odds.calculator import sampled_odds
 from fourbet.odds.spot import read_spot
+from fourbet.solver.abstraction.strength import moments_by_river
 from fourbet.solver.blueprint import MIXES, STEPS, Blueprint
 from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import Floats
-from fourbet.solver.strength import river_outlooks
 from fourbet.solver.tree import betting_tree
 from fourbet.workers import InProcess
 
@@ -48,12 +48,12 @@ def playout_values(
     """
     street, rng = betting_tree(blueprint.rules)[history.count("/")], np.random.default_rng(0)
     seat, row = street.seat(history), street.index[history]
-    chances = opposing.astype(float) * ~HOLDS[[*HOLES[hole], *board]].any(axis=0)
-    chances /= chances.sum()
-    deals = _deal(blueprint, _turns(blueprint, board), (seat, hole), chances, rng)
+    probs = opposing.astype(float) * ~HOLDS[[*HOLES[hole], *board]].any(axis=0)
+    probs /= probs.sum()
+    deals = _deal(blueprint, _turns(blueprint, board), (seat, hole), probs, rng)
     sign = -1 if seat else 1
     # The few boards that are played out may favour the hand. Many cheap showdowns say how much.
-    luck = 0.0 if board else sign * deals.winner.mean() - _edge(blueprint, hole, chances)
+    luck = 0.0 if board else sign * deals.winner.mean() - _edge(blueprint, hole, probs)
     values = np.zeros(len(street.legal[row]))
     for action in np.flatnonzero(street.legal[row]).tolist():
         won = sign * _play_out(blueprint, deals, history, action)
@@ -74,7 +74,7 @@ def _turns(blueprint: Blueprint, board: Board) -> _Turns:
         np.array([[texture for texture, _ in streets] for streets in buckets]),
         np.array([[clusters for _, clusters in streets] for streets in buckets]),
         np.array([abstraction.textures_after(turn) for turn in turns]),
-        np.array([river_outlooks(turn, abstraction.order)[:, 0] for turn in turns]),
+        np.array([moments_by_river(turn, abstraction.order)[:, 0] for turn in turns]),
     )
 
 
@@ -82,12 +82,12 @@ def _deal(
     blueprint: Blueprint,
     turns: _Turns,
     own: tuple[int, int],
-    chances: NDArray[np.float64],
+    probs: NDArray[np.float64],
     rng: np.random.Generator,
 ) -> _Deals:
     seat, hole = own
     holes = np.full((2, _PLAYOUTS), hole)
-    holes[1 - seat] = rng.choice(len(chances), _PLAYOUTS, p=chances)
+    holes[1 - seat] = rng.choice(len(probs), _PLAYOUTS, p=probs)
     turn, card = np.arange(_PLAYOUTS) % len(turns.textures), rng.integers(52, size=_PLAYOUTS)
     possible = turns.strengths[turn, card, holes].all(axis=0)
     turn, card, holes = turn[possible], card[possible], holes[:, possible]
@@ -106,17 +106,21 @@ def _play_out(
     blueprint: Blueprint, deals: _Deals, history: str, action: int
 ) -> NDArray[np.float64]:
     """Seat 0's big blinds in each playout. Every action meets the same random numbers."""
-    tree, first, rng = betting_tree(blueprint.rules), history.count("/"), np.random.default_rng(1)
-    won, row = np.zeros(len(deals.winner)), tree[first].index[history]
-    luck = rng.integers(STEPS, size=(len(tree), 8, len(won)), dtype=np.int8)
+    streets, first, rng = (
+        betting_tree(blueprint.rules),
+        history.count("/"),
+        np.random.default_rng(1),
+    )
+    won, row = np.zeros(len(deals.winner)), streets[first].index[history]
+    luck = rng.integers(STEPS, size=(len(streets), 8, len(won)), dtype=np.int8)
     going = np.arange(len(won))
-    lines = np.full(len(won), tree[first].decision_lines[row])
-    nodes = np.full(len(won), tree[first].children[tree[first].decision_nodes[row], action])
-    for number in range(first, len(tree)):
-        street, shape, table = tree[number], tree[number].shape, blueprint.table(number)
-        for node in shape.decisions:
+    lines = np.full(len(won), streets[first].decision_lines[row])
+    nodes = np.full(len(won), streets[first].children[streets[first].decision_nodes[row], action])
+    for number in range(first, len(streets)):
+        street, tree, table = streets[number], streets[number].tree, blueprint.table(number)
+        for node in tree.decisions:
             here = np.flatnonzero(nodes == node)
-            deal, seat = going[here], shape.mover[shape.first_child[node]]
+            deal, seat = going[here], tree.actor[tree.first_child[node]]
             rows = street.rows[node, lines[here]]
             mixes = MIXES[
                 table[deals.textures[number, deal], rows, deals.clusters[number, seat, deal]]
@@ -125,16 +129,16 @@ def _play_out(
             nodes[here] = street.children[
                 node, (draws >= mixes[:, 0]) + 1 * (draws >= STEPS - mixes[:, 2])
             ]
-        folded = np.isin(nodes, shape.folds)
-        winners = np.where(folded, 2 * shape.mover[nodes] - 1, deals.winner[going])
-        won[going] = winners * shape.stake[nodes, lines]
-        lines = (np.searchsorted(shape.closes, nodes) * shape.stride + lines)[~folded]
+        folded = np.isin(nodes, tree.folds)
+        winners = np.where(folded, 2 * tree.actor[nodes] - 1, deals.winner[going])
+        won[going] = winners * tree.stake[nodes, lines]
+        lines = (np.searchsorted(tree.call_leaves, nodes) * tree.stride + lines)[~folded]
         going, nodes = going[~folded], np.zeros_like(lines)
     return won
 
 
-def _edge(blueprint: Blueprint, hole: int, chances: NDArray[np.float64]) -> float:
+def _edge(blueprint: Blueprint, hole: int, probs: NDArray[np.float64]) -> float:
     """Before the flop: the hand's chance to win a showdown, less its chance to lose one."""
     cards = [DECK[card] for card in HOLES[hole]]
-    spot = read_spot([cards, chances], (), (), None, blueprint.rules.showdown)
+    spot = read_spot([cards, probs], (), (), None, blueprint.rules.showdown)
     return 2 * sampled_odds(spot, False, _EQUITY_ERROR, 0, InProcess(), None).players[0].equity - 1

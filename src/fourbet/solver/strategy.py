@@ -53,31 +53,31 @@ def ask(
             f"in {Path(place.filename).name}, line {place.lineno}."
         ) from error
     try:
-        chances = np.asarray(
+        probs = np.asarray(
             answer.probabilities if isinstance(answer, Grouped) else answer, np.float32
         )
     except (TypeError, ValueError) as error:
         raise _refusal("something that is not an array of numbers") from error
-    if chances.ndim != 3 or len(chances) not in (1, len(histories)) or chances.shape[2] != 3:
-        raise _refusal(f"an array of shape {chances.shape}, not [history, hand, 3]")
+    if probs.ndim != 3 or len(probs) not in (1, len(histories)) or probs.shape[2] != 3:
+        raise _refusal(f"an array of shape {probs.shape}, not [history, hand, 3]")
     if isinstance(answer, Grouped):
         groups = np.asarray(answer.groups)
-    elif chances.shape[1] == 1:
+    elif probs.shape[1] == 1:
         groups = np.zeros(len(live), np.intp)
     else:
-        groups = np.arange(chances.shape[1])
+        groups = np.arange(probs.shape[1])
     if groups.shape != live.shape or groups.dtype.kind not in "iu":
         raise _refusal(f"entries for {groups.size} hands, not one for each of {len(live)}")
     used, renumbered = np.unique(groups[live], return_inverse=True)
-    if used[0] < 0 or used[-1] >= chances.shape[1]:
+    if used[0] < 0 or used[-1] >= probs.shape[1]:
         raise _refusal("a group that has no probabilities")
-    chances = chances[:, used]
-    totals = chances[..., 0] + chances[..., 1] + chances[..., 2]
-    if not (chances.min() >= 0 and np.abs(totals - 1).max() <= _TOLERANCE):
+    probs = probs[:, used]
+    totals = probs[..., 0] + probs[..., 1] + probs[..., 2]
+    if not (probs.min() >= 0 and np.abs(totals - 1).max() <= _TOLERANCE):
         raise _refusal("probabilities that are negative or do not add up to 1")
     groups = np.zeros(len(live), np.intp)
     groups[live] = renumbered
-    return Grouped(groups, np.broadcast_to(chances, (len(histories), len(used), 3)))
+    return Grouped(groups, np.broadcast_to(probs, (len(histories), len(used), 3)))
 
 
 def _refusal(fault: str) -> MalformedError:

@@ -19,27 +19,27 @@ from fourbet.game.rules import Rules
 from fourbet.solver.lanes import LANES, Floats, aligned_zeros, padded
 
 ACTIONS = "fcr"
-MOST_LINES = 4096
+MAX_LINES = 4096
 
 
-class Shape(NamedTuple):
+class StreetTree(NamedTuple):
     """One street's tree as arrays. Node 0 is its root, and parents come before their children."""
 
     parent: NDArray[np.int32]
     action: NDArray[np.int32]  # the index in ACTIONS of the move into the node
-    mover: NDArray[np.int32]  # the seat that made that move
+    actor: NDArray[np.int32]  # the seat that made that move
     first_child: NDArray[np.int32]  # a node's children are first_child[node : node + 2], half-open
     decisions: NDArray[np.int32]
     folds: NDArray[np.int32]
-    closes: NDArray[np.int32]  # leaves where the street ends with both players in
-    exists: Floats  # [node, line]: 1 where that line's raise limits let the node be reached
+    call_leaves: NDArray[np.int32]  # leaves where the street ends with both players in
+    legal_mask: Floats  # [node, line]: 1 where that line's raise limits let the node be reached
     stake: Floats  # [node, line]: at a leaf, what the loser of the hand has put in
-    stride: int  # the next street's line is `stride` × the place in `closes` + this street's line
+    stride: int  # the next street's line is `stride` × the call leaf's index + this line
 
 
 @dataclass(frozen=True, eq=False)
 class Street:
-    shape: Shape
+    tree: StreetTree
     paths: list[str]  # by node: this street's actions
     lines: list[str | None]  # by lane: the history before the street, or None for padding
     histories: list[str]  # every decision of the street, by line and then by node
@@ -59,40 +59,40 @@ class Street:
     def children(self) -> NDArray[np.intp]:
         """[node, action]: the child, or 0 where there is none."""
         children = np.zeros((len(self.paths), len(ACTIONS)), np.intp)
-        children[self.shape.parent[1:], self.shape.action[1:]] = np.arange(1, len(self.paths))
+        children[self.tree.parent[1:], self.tree.action[1:]] = np.arange(1, len(self.paths))
         return children
 
     @functools.cached_property
     def legal(self) -> NDArray[np.bool_]:
         """[history, action]: whether the tree has that move."""
         children = self.children[self.decision_nodes]
-        exists = self.shape.exists[children, self.decision_lines[:, None]]
-        return np.logical_and(children > 0, exists > 0)
+        legal_mask = self.tree.legal_mask[children, self.decision_lines[:, None]]
+        return np.logical_and(children > 0, legal_mask > 0)
 
     @functools.cached_property
     def rows(self) -> NDArray[np.intp]:
         """[node, line]: the decision's place in `histories`, or 0 where there is none."""
-        rows = np.zeros(self.shape.exists.shape, np.intp)
+        rows = np.zeros(self.tree.legal_mask.shape, np.intp)
         rows[self.decision_nodes, self.decision_lines] = range(len(self.histories))
         return rows
 
     def seat(self, history: str) -> int:
         """Who acts at that decision."""
         node = self.decision_nodes[self.index[history]]
-        return int(self.shape.mover[self.shape.first_child[node]])
+        return int(self.tree.actor[self.tree.first_child[node]])
 
     def narrowed(self, lines: Sequence[int]) -> "Street":
         """The street with only those lines, packed tightly."""
         lanes = np.full(len(self.lines), -1)
         lanes[lines] = range(len(lines))
-        exists, stake = aligned_zeros(2, len(self.paths), padded(len(lines)))
-        exists[:, : len(lines)] = self.shape.exists[:, lines]
-        stake[:, : len(lines)] = self.shape.stake[:, lines]
+        legal_mask, stake = aligned_zeros(2, len(self.paths), padded(len(lines)))
+        legal_mask[:, : len(lines)] = self.tree.legal_mask[:, lines]
+        stake[:, : len(lines)] = self.tree.stake[:, lines]
         kept = np.flatnonzero(lanes[self.decision_lines] >= 0)
         return Street(
-            self.shape._replace(exists=exists, stake=stake, stride=len(lines)),
+            self.tree._replace(legal_mask=legal_mask, stake=stake, stride=len(lines)),
             self.paths,
-            [self.lines[line] for line in lines] + [None] * (exists.shape[1] - len(lines)),
+            [self.lines[line] for line in lines] + [None] * (legal_mask.shape[1] - len(lines)),
             [self.histories[row] for row in kept],
             lanes[self.decision_lines[kept]],
             self.decision_nodes[kept],
@@ -104,13 +104,13 @@ class Street:
         entries = table[block, :, self.children[self.decision_nodes], lane]
         return np.where(self.legal[:, :, None], entries, np.float32(0)).transpose(0, 2, 1)
 
-    def by_line(self, chances: NDArray[np.floating]) -> Floats:
+    def by_line(self, probs: NDArray[np.floating]) -> Floats:
         """Turn [history, group, action] into [line, node, group]. Illegal moves call."""
-        table = np.zeros((len(self.lines), len(self.paths), chances.shape[1]), np.float32)
+        table = np.zeros((len(self.lines), len(self.paths), probs.shape[1]), np.float32)
         children = self.children[self.decision_nodes]
         for action in range(len(ACTIONS)):
             child = np.where(self.legal[:, action], children[:, action], children[:, 1])
-            table[self.decision_lines, child] += chances[:, :, action]
+            table[self.decision_lines, child] += probs[:, :, action]
         return table
 
 
@@ -122,15 +122,15 @@ def betting_tree(rules: Rules, *, free_folds: bool = False) -> tuple[Street, ...
     streets = []
     starts: list[Betting | None] = [Betting(rules)]
     for street in range(len(rules.bets)):
-        if len(starts) > MOST_LINES:
+        if len(starts) > MAX_LINES:
             raise MalformedError("The betting tree is too large to solve: allow fewer raises.")
         lines = [_explore(start, street, free_folds) if start else {} for start in starts]
         # Few lines pack tightly; many keep to whole vectors, which load faster.
         stride = len(lines) if len(lines) < LANES else padded(len(lines))
         lines += [{}] * (padded(len(lines)) - len(lines))
         streets.append(_lay_out(lines, stride))
-        closes = [streets[-1].paths[node] for node in streets[-1].shape.closes]
-        starts = [line.get(path) for path in closes for line in lines[:stride]]
+        call_leaves = [streets[-1].paths[node] for node in streets[-1].tree.call_leaves]
+        starts = [line.get(path) for path in call_leaves for line in lines[:stride]]
     return tuple(streets)
 
 
@@ -161,21 +161,21 @@ def _lay_out(lines: list[dict[str, Betting]], stride: int) -> Street:
     decisions = sorted(set(parents))
     leaves = [node for node in range(len(paths)) if node not in decisions]
 
-    exists, stake = aligned_zeros(len(paths), len(lines)), aligned_zeros(len(paths), len(lines))
+    legal_mask, stake = aligned_zeros(len(paths), len(lines)), aligned_zeros(len(paths), len(lines))
     for lane, line in enumerate(lines):
         for path, state in line.items():
-            exists[node_of[path], lane] = 1
+            legal_mask[node_of[path], lane] = 1
             stake[node_of[path], lane] = min(state.spent) / state.rules.big_blind
 
-    shape = Shape(
+    tree = StreetTree(
         parent=_integers(parents),
         action=_integers([ACTIONS.index(path[-1:]) for path in paths]),
-        mover=_integers([examples[path[:-1]].seat for path in paths]),
+        actor=_integers([examples[path[:-1]].seat for path in paths]),
         first_child=_integers(1 + np.searchsorted(parents[1:], range(len(paths) + 1))),
         decisions=_integers(decisions),
         folds=_integers([node for node in leaves if paths[node].endswith("f")]),
-        closes=_integers([node for node in leaves if paths[node].endswith("c")]),
-        exists=exists,
+        call_leaves=_integers([node for node in leaves if paths[node].endswith("c")]),
+        legal_mask=legal_mask,
         stake=stake,
         stride=stride,
     )
@@ -183,7 +183,7 @@ def _lay_out(lines: list[dict[str, Betting]], stride: int) -> Street:
         (lane, node) for lane, line in enumerate(lines) for node in decisions if paths[node] in line
     ]
     return Street(
-        shape,
+        tree,
         paths,
         [line[""].history if line else None for line in lines],
         [lines[lane][paths[node]].history for lane, node in spots],

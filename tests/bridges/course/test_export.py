@@ -220,7 +220,7 @@ def test_a_teams_own_zip_is_not_replaced_unless_it_is_named(cli, tmp_path, monke
 def test_a_users_blueprint_is_exported_if_it_fits(cli, tmp_path, monkeypatch):
     rules, mine, out = Rules.named("nus"), tmp_path / "mine.safetensors", tmp_path / "mine.zip"
     shipped = load_blueprint(rules)
-    always_calls = pack(np.zeros_like(shipped.chances(0, 0)))
+    always_calls = pack(np.zeros_like(shipped.probs(0, 0)))
     dataclasses.replace(shipped, chunks=[[always_calls], *shipped.chunks[1:]]).save(mine)
     options = ("--blueprint", mine, "--out", out, "--no-adapt")
     assert "trained for the nus rules" in cli("export", "--rules", "umass", *options).refusal

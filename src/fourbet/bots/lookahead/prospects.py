@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 
 BUCKET_EDGES = (0.4, 0.65, 0.85)
 FLOPS_SAMPLED = 200
@@ -29,7 +29,7 @@ class Prospects(NamedTuple):
     buckets: tuple[Bucket, ...]
 
 
-def prospects(hole: Cards, board: Cards, order: Order) -> Prospects:
+def prospects(hole: Cards, board: Cards, order: Ranking) -> Prospects:
     if not board:  # only the ranks count, and whether the suits match
         low, high = sorted(card - card % 4 for card in hole)
         hole = DECK[low], DECK[high + (hole[0].suit != hole[1].suit)]
@@ -37,7 +37,7 @@ def prospects(hole: Cards, board: Cards, order: Order) -> Prospects:
 
 
 @functools.lru_cache(maxsize=2**15)
-def _prospects(hole: Cards, board: Cards, order: Order) -> Prospects:
+def _prospects(hole: Cards, board: Cards, order: Ranking) -> Prospects:
     unseen = [card for card in DECK if card not in hole + board]
     if not board:
         sample = random.Random(0).sample
@@ -54,7 +54,7 @@ def _prospects(hole: Cards, board: Cards, order: Order) -> Prospects:
     return Prospects(float(now), float(np.maximum(later - now, 0).mean()), buckets)
 
 
-def _strengths(hole: Cards, boards: list[Cards], order: Order) -> NDArray[np.float64]:
+def _strengths(hole: Cards, boards: list[Cards], order: Ranking) -> NDArray[np.float64]:
     """On each board, the share of opposing hands that ours beats. A tie counts half."""
     scores = np.array([score_holes(board, order) for board in boards])
     ours, theirs = scores[:, [hole_index(hole)]], scores[:, holes_without(hole)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fourbet.cards.holes import hole_index
 from fourbet.cards.notation import DECK, Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.betting import button
 from fourbet.game.view import View
 from fourbet.odds.simulation import Pool, chance_of_winning, pool_of
@@ -96,7 +96,7 @@ def dice_for(seed: int, hole: Cards, board: Cards) -> float:
 
 
 @functools.cache
-def warm_up(order: Order) -> None:
+def warm_up(order: Ranking) -> None:
     """Load every kernel now, so that no decision waits for one."""
     clues = (Clue(DECK[2:5], USUAL[Turn.BET], STAYS),)
     _chance(DECK[:2], DECK[2:5], (clues,), (1.0,), order)
@@ -115,11 +115,15 @@ def _without_suits(hole: Cards) -> Cards:
 
 @functools.lru_cache(maxsize=2048)  # with many more, collecting garbage would stall a decision
 def _chance(
-    hole: Cards, board: Cards, ranges: tuple[_Clues, ...], staying: tuple[float, ...], order: Order
+    hole: Cards,
+    board: Cards,
+    ranges: tuple[_Clues, ...],
+    staying: tuple[float, ...],
+    order: Ranking,
 ) -> float:
     return chance_of_winning(hole, board, [_pool(clues, order) for clues in ranges], staying, order)
 
 
 @functools.lru_cache(maxsize=2048)
-def _pool(clues: _Clues, order: Order) -> Pool:
+def _pool(clues: _Clues, order: Ranking) -> Pool:
     return pool_of(weights_after(clues, order))

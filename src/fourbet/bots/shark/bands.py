@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from fourbet.bots.shark.equities import EQUITY, grades, load_atlas
 from fourbet.cards.holes import STARTING_HAND
 from fourbet.cards.isomorphism import canonical_boards
-from fourbet.cards.ranking import Order
-from fourbet.solver.abstraction import STARTING_HANDS
+from fourbet.cards.ranking import Ranking
+from fourbet.solver.abstraction.buckets import STARTING_HANDS
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 
@@ -32,13 +32,13 @@ class Drift(NamedTuple):
     from_band: Floats  # [street, band, band on the next street]
 
 
-def bands_on(board: Board, order: Order) -> NDArray[np.uint8]:
+def bands_on(board: Board, order: Ranking) -> NDArray[np.uint8]:
     """Each hand's band."""
     return BAND_OF_GRADE.take(grades(board, order))
 
 
 @functools.cache
-def drift(order: Order, edges: tuple[float, ...] = EDGES) -> Drift:
+def drift(order: Ranking, edges: tuple[float, ...] = EDGES) -> Drift:
     """Between these bands, or those with other `edges`."""
     atlas, count = load_atlas(order), len(edges) - 1
     band_of_grade = np.searchsorted(edges[1:-1], EQUITY, side="right")

@@ -13,7 +13,7 @@ from fourbet.bots.shark.model import OpponentModel
 from fourbet.bots.shark.response import TURN, Response
 from fourbet.bots.shark.spots import Spots, as_policy, row_of, spots_of
 from fourbet.cards.holes import STARTING_HAND, holes_without
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.actions import Action
 from fourbet.game.hand import BOARD_SIZES, Hand
 from fourbet.game.rules import Rules
@@ -45,7 +45,7 @@ class Decision(NamedTuple):
 class Counter:
     """The counter-strategy to one forecast of a model. `all_in` is the shorter stack."""
 
-    def __init__(self, spots: Spots, order: Order, yes: Floats, all_in: float) -> None:
+    def __init__(self, spots: Spots, order: Ranking, yes: Floats, all_in: float) -> None:
         self.yes, self.all_in = yes, all_in
         self._spots, self._order, self._policy = spots, order, as_policy(*yes)
         self._responses = [Response(spots, order, seat, self._policy, all_in) for seat in range(2)]

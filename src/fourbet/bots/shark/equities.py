@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT, STARTING_HAND, holes_without
 from fourbet.cards.isomorphism import HOLE_MAPS, canonical, canonical_boards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.errors import StoredFileError
 from fourbet.jit import cache_folder
+from fourbet.solver.abstraction.strength import moments_by_river, river_moments
 from fourbet.solver.deck import Board
-from fourbet.solver.strength import river_outlook, river_outlooks
 from fourbet.storage import Format
 
 Grades = NDArray[np.uint8]
@@ -38,7 +38,7 @@ class Atlas(NamedTuple):
 
 
 @functools.lru_cache(maxsize=8)
-def grades(board: Board, order: Order) -> Grades:
+def grades(board: Board, order: Ranking) -> Grades:
     """By hand."""
     if not board:
         return load_atlas(order).starting
@@ -47,17 +47,17 @@ def grades(board: Board, order: Order) -> Grades:
         return np.asarray(load_atlas(order).flops[_flop_numbers()[flop]].take(HOLE_MAPS[renaming]))
     if len(board) == 4:
         return _mean_grades(river_grades(board, order))
-    return np.asarray(river_outlook(board, order)[0])
+    return np.asarray(river_moments(board, order)[0])
 
 
 @functools.lru_cache(maxsize=2)
-def river_grades(turn: Board, order: Order) -> Grades:
+def river_grades(turn: Board, order: Ranking) -> Grades:
     """[river card, hand]"""
-    return np.ascontiguousarray(river_outlooks(turn, order)[:, 0])
+    return np.ascontiguousarray(moments_by_river(turn, order)[:, 0])
 
 
 @functools.cache
-def load_atlas(order: Order) -> Atlas:
+def load_atlas(order: Ranking) -> Atlas:
     path = cache_folder(__name__) / f"atlas-{order}.safetensors"
     try:
         _, arrays = _CACHE.load_arrays(path)
@@ -69,7 +69,7 @@ def load_atlas(order: Order) -> Atlas:
     return Atlas(**arrays)
 
 
-def _survey(order: Order) -> Atlas:
+def _survey(order: Ranking) -> Atlas:
     rng = np.random.default_rng(0)
     flops = np.empty((len(canonical_boards(3)), HOLE_COUNT), np.uint8)
     steps = np.zeros((2, GRADES, GRADES), np.float32)
@@ -79,7 +79,7 @@ def _survey(order: Order) -> Atlas:
         runouts = [
             (card, cards[place - gap]) for place, card in enumerate(cards) for gap in _PARTNERS
         ]
-        finals = np.stack([river_outlook((*flop, *runout), order)[0] for runout in runouts])
+        finals = np.stack([river_moments((*flop, *runout), order)[0] for runout in runouts])
         flops[number] = _mean_grades(finals)
         turn, river = (*flop, cards[0]), cards[1]
         live, rivers = holes_without((*turn, river)), river_grades(turn, order)

@@ -13,7 +13,7 @@ from fourbet.bots.shark.spots import Spot, Spots
 from fourbet.cards.evaluator import made_by
 from fourbet.cards.holes import HOLES, hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.betting import Betting
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import Rules
@@ -46,7 +46,7 @@ def choices_in(
         betting.act(action)
 
 
-def answers_in(choices: Sequence[Choice], order: Order) -> list[Answer]:
+def answers_in(choices: Sequence[Choice], order: Ranking) -> list[Answer]:
     answers = []
     for _, spot, board, action, could_raise in choices:
         bands = bands_on(board, order)
@@ -57,7 +57,7 @@ def answers_in(choices: Sequence[Choice], order: Order) -> list[Answer]:
 
 
 def possible_hands(
-    hole: Cards, board: Cards, shown: Shown | None, order: Order
+    hole: Cards, board: Cards, shown: Shown | None, order: Ranking
 ) -> NDArray[np.bool_]:
     """The hands that the opponent may hold, given ours and whatever a showdown told of its own."""
     possible = holes_without(hole + board)

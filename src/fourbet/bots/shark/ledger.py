@@ -4,7 +4,7 @@ from fourbet.bots.shark.equities import EQUITY, grades
 from fourbet.bots.shark.spots import Spots
 from fourbet.cards.holes import hole_index
 from fourbet.cards.notation import Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.game.hand import BOARD_SIZES
 
 _ALARM = 4.0  # a logarithm of the odds that it wins nothing, rather than what it hopes for
@@ -35,7 +35,7 @@ class Ledger:
         self.rest = max(self.rest - 1, 0)
 
 
-def luck_of_cards(spots: Spots, order: Order, hole: Cards, board: Cards, history: str) -> float:
+def luck_of_cards(spots: Spots, order: Ranking, hole: Cards, board: Cards, history: str) -> float:
     """About what our own cards were worth in a hand, in big blinds. It averages zero."""
     starts = [0, *(place + 1 for place, letter in enumerate(history) if letter == "/")]
     luck, before = 0.0, 0.5

@@ -34,7 +34,7 @@ class Shark:
     ) -> None:
         blueprint = load_blueprint(rules)
         self._rules, self._spots = rules, spots_of(blueprint.rules)
-        self._deepest = float(self._spots.streets[-1].shape.stake.max())
+        self._deepest = float(self._spots.streets[-1].tree.stake.max())
         self.sound = sound(rules, seed) if sound else Champion(rules, seed, think_ms=think_ms)
         self._read, self._ledger = Read(blueprint), Ledger()
         self._counter: Counter | None = None  # for this hand; None while it plays soundly

@@ -75,8 +75,8 @@ class Read:
             made = [choice for choice in choices if choice.board == board]
             groups, mixes = self._blueprint.strategy(board, [choice.history for choice in made])
             for choice, mix in zip(made, mixes, strict=True):
-                chances, stray = mix[:, ACTIONS.index(choice.action)], _STRAYS[choice.spot.street]
+                probs, stray = mix[:, ACTIONS.index(choice.action)], _STRAYS[choice.spot.street]
                 if choice.action == "c" and not choice.could_raise:
-                    chances = chances + mix[:, 2]
-                weights *= ((1 - stray) * chances + stray / 3).take(groups)
+                    probs = probs + mix[:, 2]
+                weights *= ((1 - stray) * probs + stray / 3).take(groups)
         return float(weights.sum())

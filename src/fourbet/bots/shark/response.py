@@ -17,7 +17,7 @@ from fourbet.bots.shark.walk import ascend, cross_rivers, descend
 from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import STARTING_HAND, hole_index
 from fourbet.cards.notation import DECK, Cards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.odds.chances import equity_against_random
 from fourbet.solver.lanes import Floats
 
@@ -36,7 +36,7 @@ class Response:
     """For one seat against one policy. `all_in` is the shorter stack, in big blinds."""
 
     def __init__(
-        self, spots: Spots, order: Order, seat: int, policy: Floats, all_in: float
+        self, spots: Spots, order: Ranking, seat: int, policy: Floats, all_in: float
     ) -> None:
         self._stages, self._order = spots.stages[seat], order
         self._policy, self._all_in = policy, all_in
@@ -81,8 +81,8 @@ class Response:
         return ascend(stage, lines, folded, ending(lines, closed), self._all_in)
 
     def _next_lines(self, street: int, lines: Lines) -> Lines:
-        shape = self._stages[street].shape
-        return (lines[:, None] + shape.stride * np.arange(len(shape.closes))).ravel()
+        tree = self._stages[street].tree
+        return (lines[:, None] + tree.stride * np.arange(len(tree.call_leaves))).ravel()
 
     def _drifting(self, street: int, prospects: Floats) -> Ending:
         """`prospects` [case, band] are the chances of our own band on the next street."""
@@ -107,20 +107,20 @@ class Response:
         moves /= _RIVERS * reach[:, None] + _TINY
 
         def ending(lines: Lines, closed: Floats) -> Floats:
-            closes = closed.shape[1]
+            call_leaves = closed.shape[1]
             rivers = np.tile(self._next_lines(TURN, lines), len(finals))
-            showdown = self._showdown(edges.repeat(closes, axis=0)[:, :, None])
+            showdown = self._showdown(edges.repeat(call_leaves, axis=0)[:, :, None])
             values = self._street(RIVER, rivers, (closed @ moves).reshape(-1, BANDS), showdown)
-            return np.asarray(values[:, 0].reshape(-1, 1, closes, 1).sum(axis=0))
+            return np.asarray(values[:, 0].reshape(-1, 1, call_leaves, 1).sum(axis=0))
 
         return ending
 
     def _showdown(self, edges: Floats) -> Ending:
         """`edges` [band, case], or one such for each line: our chance to win less that to lose."""
-        shape = self._stages[RIVER].shape
+        tree = self._stages[RIVER].tree
 
         def ending(lines: Lines, closed: Floats) -> Floats:
-            stakes = np.minimum(shape.stake[shape.closes, lines[:, None], None], self._all_in)
+            stakes = np.minimum(tree.stake[tree.call_leaves, lines[:, None], None], self._all_in)
             return np.ascontiguousarray(stakes * (closed @ edges))
 
         return ending

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fourbet.game.rules import Rules
 from fourbet.solver.lanes import Floats
-from fourbet.solver.tree import Shape, Street, betting_tree
+from fourbet.solver.tree import Street, StreetTree, betting_tree
 
 # Each axis refines those before it: whether there is a bet to call; the street; and then
 #   facing a bet: how many there have been on this street, and whether the call is cheap;
@@ -37,7 +37,7 @@ class Spot(NamedTuple):
 class Stage(NamedTuple):
     """A street's tree, as one seat's search walks it."""
 
-    shape: Shape
+    tree: StreetTree
     seat: int
     rows: NDArray[np.int32]  # [line, node]: the policy's row for the move into the node
 
@@ -54,11 +54,11 @@ class Spots:
         self.stages = [[self._stage(street, seat) for street in self.streets] for seat in range(2)]
 
     def _describe(self, number: int, street: Street, history: str) -> Spot:
-        place, shape = street.index[history], street.shape
+        place, tree = street.index[history], street.tree
         line, node = int(street.decision_lines[place]), int(street.decision_nodes[place])
         call = street.children[node, _CALL]
-        seat = int(shape.mover[call])
-        stake, matched = float(shape.stake[node, line]), float(shape.stake[call, line])
+        seat = int(tree.actor[call])
+        stake, matched = float(tree.stake[node, line]), float(tree.stake[call, line])
         facing_bet = matched > stake
         if facing_bet:
             bets = street.paths[node].count("r") + (number == 0)
@@ -73,13 +73,13 @@ class Spots:
         return Spot(number, line, node, seat, kind, facing_bet, may_raise, stake)
 
     def _stage(self, street: Street, seat: int) -> Stage:
-        exists = street.shape.exists.T > 0
-        rows = np.ascontiguousarray(np.where(exists, _CERTAIN, _IMPOSSIBLE), np.int32)
+        legal_mask = street.tree.legal_mask.T > 0
+        rows = np.ascontiguousarray(np.where(legal_mask, _CERTAIN, _IMPOSSIBLE), np.int32)
         for spot in map(self.by_history.__getitem__, street.histories):
             if spot.seat != seat:
                 for action in range(3 if spot.may_raise else 2):
                     rows[spot.line, street.children[spot.node, action]] = row_of(spot, action)
-        return Stage(street.shape, seat, rows)
+        return Stage(street.tree, seat, rows)
 
 
 @functools.cache

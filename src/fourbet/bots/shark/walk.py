@@ -22,27 +22,27 @@ def descend(
 
     Once the stake is `all_in`, the opponent has nothing left to decide.
     """
-    shape, bands = stage.shape, reach.shape[1]
-    folded = np.zeros((len(lines), len(shape.parent)), np.float32)
-    closed = np.empty((len(lines), len(shape.closes), bands), np.float32)
-    at = np.empty((len(shape.parent), bands), np.float32)
+    tree, bands = stage.tree, reach.shape[1]
+    folded = np.zeros((len(lines), len(tree.parent)), np.float32)
+    closed = np.empty((len(lines), len(tree.call_leaves), bands), np.float32)
+    at = np.empty((len(tree.parent), bands), np.float32)
     for place, line in enumerate(lines):
         for band in range(bands):
             at[0, band] = reach[place, band]
         for node in range(1, len(at)):
-            parent, row = shape.parent[node], stage.rows[line, node]
-            if shape.stake[parent, line] >= all_in:
-                row = len(policy) - (2 if shape.action[node] == _CALL else 1)
+            parent, row = tree.parent[node], stage.rows[line, node]
+            if tree.stake[parent, line] >= all_in:
+                row = len(policy) - (2 if tree.action[node] == _CALL else 1)
             for band in range(bands):
                 at[node, band] = at[parent, band] * policy[row, band]
-        for node in shape.folds:
+        for node in tree.folds:
             total = np.float32(0)
             for band in range(bands):
                 total += at[node, band]
             folded[place, node] = total
-        for close, node in enumerate(shape.closes):
+        for call_leaf, node in enumerate(tree.call_leaves):
             for band in range(bands):
-                closed[place, close, band] = at[node, band]
+                closed[place, call_leaf, band] = at[node, band]
     return folded, closed
 
 
@@ -51,29 +51,29 @@ def ascend(
     stage: Stage, lines: NDArray[np.int64], folded: Floats, closed: Floats, all_in: float
 ) -> Floats:
     """The values [line, node, case] of playing our best, from those [line, close, case]."""
-    shape, cases = stage.shape, closed.shape[2]
-    values = np.empty((len(lines), len(shape.parent), cases), np.float32)
+    tree, cases = stage.tree, closed.shape[2]
+    values = np.empty((len(lines), len(tree.parent), cases), np.float32)
     for place, line in enumerate(lines):
         at = values[place]
-        for node in shape.folds:
-            won = folded[place, node] * min(shape.stake[node, line], all_in)
+        for node in tree.folds:
+            won = folded[place, node] * min(tree.stake[node, line], all_in)
             for case in range(cases):
-                at[node, case] = -won if shape.mover[node] == stage.seat else won
-        for close, node in enumerate(shape.closes):
+                at[node, case] = -won if tree.actor[node] == stage.seat else won
+        for call_leaf, node in enumerate(tree.call_leaves):
             for case in range(cases):
-                at[node, case] = closed[place, close, case]
-        for node in shape.decisions[::-1]:
-            first = shape.first_child[node]
+                at[node, case] = closed[place, call_leaf, case]
+        for node in tree.decisions[::-1]:
+            first = tree.first_child[node]
             for case in range(cases):
                 at[node, case] = at[first, case]
-            for child in range(first + 1, shape.first_child[node + 1]):
-                if shape.mover[child] != stage.seat:
+            for child in range(first + 1, tree.first_child[node + 1]):
+                if tree.actor[child] != stage.seat:
                     for case in range(cases):
                         at[node, case] += at[child, case]
-                elif shape.exists[child, line] and shape.stake[node, line] < all_in:
+                elif tree.legal_mask[child, line] and tree.stake[node, line] < all_in:
                     for case in range(cases):
                         at[node, case] = max(at[node, case], at[child, case])
-                elif shape.action[child] == _CALL:
+                elif tree.action[child] == _CALL:
                     for case in range(cases):
                         at[node, case] = at[child, case]
     return values

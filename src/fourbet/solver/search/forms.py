@@ -50,31 +50,31 @@ class SequenceForm:
 
 @functools.cache
 def sequence_form(street: Street) -> SequenceForm:
-    shape, lines = street.shape, len(street.lines)
+    tree, lines = street.tree, len(street.lines)
     sequences = np.full((len(street.paths), 2), ROOT, np.int32)
     actions, counts = np.ones((2, LANES), np.int32), [0, 0]
     for node in range(1, len(sequences)):
-        seat = shape.mover[node]
+        seat = tree.actor[node]
         if counts[seat] == ROOT:
             raise FourbetError("The search allows four raises a street at most. Seat a blueprint.")
-        sequences[node] = sequences[shape.parent[node]]
-        sequences[node, seat], actions[seat, counts[seat]] = counts[seat], shape.action[node]
+        sequences[node] = sequences[tree.parent[node]]
+        sequences[node, seat], actions[seat, counts[seat]] = counts[seat], tree.action[node]
         counts[seat] += 1
 
-    decisions = np.zeros((lines, 2, len(shape.decisions), 3), np.int32)
+    decisions = np.zeros((lines, 2, len(tree.decisions), 3), np.int32)
     rows = np.zeros((lines, 2, LANES), np.intp)
-    for place, node in enumerate(shape.decisions):
-        start, stop = shape.first_child[node : node + 2]
-        seat = shape.mover[start]
+    for place, node in enumerate(tree.decisions):
+        start, stop = tree.first_child[node : node + 2]
+        seat = tree.actor[start]
         first = sequences[start, seat]
         decisions[:, seat, place] = sequences[node, seat], first, first
-        decisions[:, seat, place, 2] += shape.exists[start:stop].sum(axis=0).astype(np.int32)
+        decisions[:, seat, place, 2] += tree.legal_mask[start:stop].sum(axis=0).astype(np.int32)
         rows[:, seat, first : first + stop - start] = street.rows[node, :, None]
 
-    leaves = np.concatenate([shape.closes, shape.folds])
-    is_fold = np.isin(leaves, shape.folds)
-    stakes = shape.stake[leaves].T
-    folds = stakes * is_fold * (2 * shape.mover[leaves] - 1)
+    leaves = np.concatenate([tree.call_leaves, tree.folds])
+    is_fold = np.isin(leaves, tree.folds)
+    stakes = tree.stake[leaves].T
+    folds = stakes * is_fold * (2 * tree.actor[leaves] - 1)
     amounts = (np.ascontiguousarray(each, np.float32) for each in (folds, stakes * ~is_fold))
     return SequenceForm(
         street, Forms(decisions, sequences[leaves], *amounts), sequences, actions, rows

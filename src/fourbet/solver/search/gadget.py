@@ -56,7 +56,7 @@ def reconsider(gadget: Gadget, stage: Stage, step: Step) -> None:
     if step.seat != gadget.opponent or step.mode != LEARN:
         return
     for column in range(0, len(gadget.guard), LANES):
-        gain = load(stage.worth, (ROOT, column)) - load(gadget.outside, (column,))
+        gain = load(stage.cfv, (ROOT, column)) - load(gadget.outside, (column,))
         taken = gain * load(gadget.entering, (column,))
         inside = maximum(load(gadget.regrets, (0, column)) * step.discount + gain - taken, 0.0)
         outside = maximum(load(gadget.regrets, (1, column)) * step.discount - taken, 0.0)

@@ -48,8 +48,8 @@ class Resolver:
             return self.blueprint.strategy(board, histories)
         if len(board) == 5 and not self.effort.river:
             return self._as_planned(board, histories)
-        chances = [self.subgame(board, history).chances(history) for history in histories]
-        return Grouped(_EVERY_HAND, np.stack(chances))
+        probs = [self.subgame(board, history).probs(history) for history in histories]
+        return Grouped(_EVERY_HAND, np.stack(probs))
 
     def without_river_search(self) -> "Resolver":
         """A weaker player, which costs a hundredth as much to measure."""
@@ -72,8 +72,8 @@ class Resolver:
             if move in ACTIONS:
                 before = history[:place]
                 street = before.count("/")
-                groups, chances = self.blueprint.strategy(board[: 3 * street], [before])
-                ranges[self._tree[street].seat(before)] *= chances[0, groups, ACTIONS.index(move)]
+                groups, probs = self.blueprint.strategy(board[: 3 * street], [before])
+                ranges[self._tree[street].seat(before)] *= probs[0, groups, ACTIONS.index(move)]
         return ranges
 
     def _search_turn(self, board: Board, line: str, seat: int) -> Turn:
@@ -95,14 +95,14 @@ class Resolver:
         street, turn_board = self._tree[3], _in_order(board[:4])
         rows = np.array([street.index[history] for history in histories])
         lines, nodes = street.decision_lines[rows], street.decision_nodes[rows]
-        seats = street.shape.mover[street.shape.first_child[nodes]]
+        seats = street.tree.actor[street.tree.first_child[nodes]]
         plans = np.zeros((len(rows), LANES, BUCKETS), np.float32)
         for line, seat in sorted(set(zip(lines.tolist(), seats.tolist(), strict=True))):
             turn = self._turn(turn_board, split_history(street.lines[line][:-1])[0], seat)
             plans[(lines == line) & (seats == seat)] = turn.river_plan(board[4], line)[seat]
         moves = turn.river_form.sequences[street.children[nodes], seats[:, None]]
-        chances = np.take_along_axis(plans, moves[..., None], axis=1) * street.legal[rows, :, None]
-        return Grouped(turn.buckets(board[4]), chances.transpose(0, 2, 1))
+        probs = np.take_along_axis(plans, moves[..., None], axis=1) * street.legal[rows, :, None]
+        return Grouped(turn.buckets(board[4]), probs.transpose(0, 2, 1))
 
 
 def _in_order(board: Board) -> Board:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT
 from fourbet.jit import lean_kernel
+from fourbet.solver.abstraction.strength import RIVER_HANDS, sort_by_score
 from fourbet.solver.lanes import Floats, padded
 from fourbet.solver.search.forms import SequenceForm
 from fourbet.solver.search.gadget import Gadget, enter, new_gadget, reconsider
@@ -19,7 +20,6 @@ from fourbet.solver.search.stage import (
     walk_up,
 )
 from fourbet.solver.search.subgame import Subgame
-from fourbet.solver.strength import RIVER_HANDS, sort_by_score
 
 
 class River(Subgame):

@@ -44,7 +44,7 @@ class Stage(NamedTuple):
     reach: Floats  # [sequence, column]: the other seat's
     facing: Floats  # [sequence, column]: that reach, summed over all that a column can meet
     edge: Floats  # the same, but each counts for the share of the stake that it loses to the column
-    worth: Floats  # [sequence, column]: the walking seat's counterfactual values
+    cfv: Floats  # [sequence, column]: the walking seat's counterfactual values
 
 
 def new_stage(forms: Forms, columns: int) -> Stage:
@@ -83,42 +83,42 @@ def walk_down(stage: Stage, line: int, step: Step) -> None:
 
 @lean_kernel
 def walk_up(stage: Stage, line: int, step: Step) -> None:
-    """Work out `worth` from `facing` and `edge`, and learn from it if the step says so."""
+    """Work out `cfv` from `facing` and `edge`, and learn from it if the step says so."""
     _value_leaves(stage, line, step.seat)
-    worth, regrets = stage.worth, stage.regrets[line, step.seat]
+    cfv, regrets = stage.cfv, stage.regrets[line, step.seat]
     for decision in stage.forms.decisions[line, step.seat, ::-1]:
         parent, first, stop = decision[0], decision[1], decision[2]
-        for column in range(0, worth.shape[1] * (stop > first), LANES):
+        for column in range(0, cfv.shape[1] * (stop > first), LANES):
             if step.mode == BEST:
-                value = load(worth, (first, column))
+                value = load(cfv, (first, column))
                 for move in range(first + 1, stop):
-                    value = maximum(value, load(worth, (move, column)))
+                    value = maximum(value, load(cfv, (move, column)))
             else:
                 value, (even, scale) = spread(0.0), _shares(regrets, first, stop, column)
                 for move in range(first, stop):
-                    value += load(worth, (move, column)) * (load(regrets, (move, column)) + even)
+                    value += load(cfv, (move, column)) * (load(regrets, (move, column)) + even)
                 value *= scale
-            add_to(worth, (parent, column), value)
+            add_to(cfv, (parent, column), value)
             if step.mode == LEARN:
                 for move in range(first, stop):
                     kept = load(regrets, (move, column)) * step.discount
-                    gained = load(worth, (move, column)) - value
+                    gained = load(cfv, (move, column)) - value
                     store(regrets, (move, column), maximum(kept + gained, 0.0))
 
 
 @inlined
 def _value_leaves(stage: Stage, line: int, seat: int) -> None:
-    forms, worth = stage.forms, stage.worth
+    forms, cfv = stage.forms, stage.cfv
     for sequence in range(LANES):
-        for column in range(0, worth.shape[1], LANES):
-            store(worth, (sequence, column), 0.0)
+        for column in range(0, cfv.shape[1], LANES):
+            store(cfv, (sequence, column), 0.0)
     for leaf in range(len(forms.leaves)):
         own, other = forms.leaves[leaf, seat], forms.leaves[leaf, 1 - seat]
         fold, stake = forms.folds[line, leaf], forms.stakes[line, leaf]
         met = stage.edge if stake else stage.facing
         amount = spread(stake + (-fold if seat else fold))
-        for column in range(0, worth.shape[1], LANES):
-            add_to(worth, (own, column), load(met, (other, column)) * amount)
+        for column in range(0, cfv.shape[1], LANES):
+            add_to(cfv, (own, column), load(met, (other, column)) * amount)
 
 
 @lean_kernel

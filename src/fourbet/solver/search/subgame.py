@@ -39,7 +39,7 @@ class Subgame:
 
     def solve(self, iterations: int, out_of_time: Callable[[], bool]) -> None:
         self.walk(Step(self.gadget.opponent, BEST))
-        self.gadget.outside[:] = self.stages[0].worth[ROOT]
+        self.gadget.outside[:] = self.stages[0].cfv[ROOT]
         for stage in self.stages:
             stage.regrets[:] *= _HEAD_START
         while self.iterations < iterations and not out_of_time():
@@ -49,7 +49,7 @@ class Subgame:
         for stage in self.stages:
             settle(stage, _RAREST)
 
-    def chances(self, history: str) -> Floats:
+    def probs(self, history: str) -> Floats:
         """[hole, action] for the seat to act. Hands that the board blocks call."""
         table = self.stages[0].regrets[0, self.form.street.seat(history)]
         return self._by_hole(self.form.by_action(history, table), blocked=(0, 1, 0))
@@ -60,16 +60,16 @@ class Subgame:
         seat, node = street.seat(history), street.decision_nodes[street.index[history]]
         self.walk(Step(seat, FOLLOW))
         met = np.maximum(stage.facing[self.form.sequences[node, 1 - seat]], 1e-30)
-        return self._by_hole(self.form.by_action(history, stage.worth / met), blocked=0)
+        return self._by_hole(self.form.by_action(history, stage.cfv / met), blocked=0)
 
     def ranges(self, path: str) -> Floats:
         """[seat, hole]: each seat's weight for each hand, after those actions on this street."""
         street, reach = self.form.street, self.gadget.ranges.copy()
         node = street.paths.index(path)
         while node:
-            seat = street.shape.mover[node]
+            seat = street.tree.actor[node]
             reach[seat] *= self.stages[0].regrets[0, seat, self.form.sequences[node, seat]]
-            node = street.shape.parent[node]
+            node = street.tree.parent[node]
         return self._by_hole(reach.T, blocked=0).T
 
     def _by_hole(self, by_column: Floats, blocked: float | tuple[float, ...]) -> Floats:

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT, holes_without
 from fourbet.jit import inlined, lean_kernel
-from fourbet.solver.blueprint import CHANCES, Blueprint
+from fourbet.solver.abstraction.strength import moments_by_river
+from fourbet.solver.blueprint import POLICIES, Blueprint
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import LANES, Floats, load, maximum, padded, spread, store
 from fourbet.solver.search.forms import ROOT, sequence_form
@@ -32,7 +33,6 @@ from fourbet.solver.search.stage import (
     walk_up,
 )
 from fourbet.solver.search.subgame import Subgame
-from fourbet.solver.strength import river_outlooks
 from fourbet.solver.tree import betting_tree
 
 
@@ -51,12 +51,12 @@ class Turn(Subgame):
     ) -> None:
         """`ranges` is [seat, hole]. The strategy to replace is the blueprint's."""
         form, self.river_form = map(sequence_form, betting_tree(blueprint.rules)[2:])
-        shape = form.street.shape
-        self.river_lines = [place * shape.stride + line for place in range(len(shape.closes))]
+        tree = form.street.tree
+        self.river_lines = [place * tree.stride + line for place in range(len(tree.call_leaves))]
         self._river_cards = [card for card in range(52) if card not in board]
         hands = new_hands(np.flatnonzero(holes_without(board)))
-        outlooks = river_outlooks(board, blueprint.rules.showdown)
-        strengths = outlooks[self._river_cards, 0].take(hands.holes, axis=1).T.copy()
+        all_moments = moments_by_river(board, blueprint.rules.showdown)
+        strengths = all_moments[self._river_cards, 0].take(hands.holes, axis=1).T.copy()
         columns = padded(len(hands.holes))
         self._game = game = _Game(
             new_stage(form.take([line]), columns),
@@ -92,7 +92,7 @@ class Turn(Subgame):
         texture, clusters = abstraction.buckets(board)
         rows, places = np.unique(self.form.rows[[self.line]], return_inverse=True)
         codes = blueprint.codes(2, texture)[rows].take(clusters[self.hands.holes], axis=1)
-        _fill(places, self.form.actions, codes, CHANCES, game.turn.regrets)
+        _fill(places, self.form.actions, codes, POLICIES, game.turn.regrets)
 
         # Each bucket of the river plays as the blueprint's cluster that is nearest in strength.
         means = mean_strengths(game.passage, strengths)
@@ -101,7 +101,7 @@ class Turn(Subgame):
         rows, places = np.unique(self.river_form.rows[self.river_lines], return_inverse=True)
         tables = np.stack([blueprint.codes(3, texture)[rows] for texture in textures], axis=1)
         codes = tables[:, np.arange(RIVERS), clusters].reshape(len(rows), COLUMNS).copy()
-        _fill(places, self.river_form.actions, codes, CHANCES, game.rivers.regrets)
+        _fill(places, self.river_form.actions, codes, POLICIES, game.rivers.regrets)
 
 
 @lean_kernel
@@ -109,14 +109,14 @@ def _fill(
     rows: NDArray[np.intp],
     actions: NDArray[np.int32],
     codes: NDArray[np.uint8],
-    chances: Floats,
+    probs: Floats,
     regrets: Floats,
 ) -> None:
     """Spell out the blueprint's `codes` [row, column] as a stage's regrets."""
     for line, seat, sequence in np.ndindex(rows.shape):
         action = actions[seat, sequence]
         for column, code in enumerate(codes[rows[line, seat, sequence]]):
-            regrets[line, seat, sequence, column] = chances[code, action]
+            regrets[line, seat, sequence, column] = probs[code, action]
 
 
 @lean_kernel
@@ -136,9 +136,9 @@ def _walk(game: _Game, step: Step) -> None:
     flip(hands.facing, turn.facing)
     cross(passage, hands)
     flip(passage.by_column, game.by_sequence)
-    for close in range(len(game.rivers.regrets)):
-        if turn.forms.stakes[0, close]:
-            _walk_river(game, close, step)
+    for call_leaf in range(len(game.rivers.regrets)):
+        if turn.forms.stakes[0, call_leaf]:
+            _walk_river(game, call_leaf, step)
     flip(game.by_sequence, passage.by_column)
     cross_back(passage, hands)
     flip(hands.edge, turn.edge)
@@ -147,18 +147,18 @@ def _walk(game: _Game, step: Step) -> None:
 
 
 @lean_kernel
-def _walk_river(game: _Game, close: int, step: Step) -> None:
+def _walk_river(game: _Game, call_leaf: int, step: Step) -> None:
     """Trade the other seat's reach on one river line for this seat's values, a unit of stake."""
     rivers, forms = game.rivers, game.turn.forms
-    shared = game.by_sequence[forms.leaves[close, 1 - step.seat]]
+    shared = game.by_sequence[forms.leaves[call_leaf, 1 - step.seat]]
     for column in range(0, COLUMNS, LANES):
         store(rivers.reach, (ROOT, column), maximum(load(shared, (column,)), 0.0))
-    walk_down(rivers, close, step)
+    walk_down(rivers, call_leaf, step)
     _compare_buckets(rivers)
-    walk_up(rivers, close, step)
-    unit = 1 / forms.stakes[0, close]
+    walk_up(rivers, call_leaf, step)
+    unit = 1 / forms.stakes[0, call_leaf]
     for column in range(0, COLUMNS, LANES):
-        store(shared, (column,), load(rivers.worth, (ROOT, column)) * unit)
+        store(shared, (column,), load(rivers.cfv, (ROOT, column)) * unit)
 
 
 @inlined

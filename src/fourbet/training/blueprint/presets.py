@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fourbet.solver.clustering import Size
+from fourbet.solver.abstraction.clustering import Size
 
 
 class Preset(NamedTuple):

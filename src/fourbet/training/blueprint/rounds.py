@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fourbet.solver.cfr import Solver
+from fourbet.solver.cfr.solver import Solver
 from fourbet.solver.deck import holdem
 from fourbet.solver.lanes import Floats
 from fourbet.solver.tree import betting_tree

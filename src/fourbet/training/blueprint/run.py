@@ -10,9 +10,9 @@ import numpy as np
 from fourbet.arena.exploit import sampled_leak
 from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.rules import Rules, rules_to_json
-from fourbet.solver.best_response import Responder
+from fourbet.solver.abstraction.clustering import learn_abstraction
+from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.blueprint import Blueprint, pack
-from fourbet.solver.clustering import learn_abstraction
 from fourbet.solver.deck import holdem
 from fourbet.solver.tree import betting_tree
 from fourbet.storage import Format
@@ -126,7 +126,7 @@ class Run:
 
 def _blueprint(state: State) -> Blueprint:
     def chunk(place: tuple[int, int]) -> list[bytes]:
-        return pack(state.chances(*place))
+        return pack(state.probs(*place))
 
     with open_workers(threads=True) as threads:
         chunks = [

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from fourbet.game.rules import Rules, rules_from_json, rules_to_json
-from fourbet.solver.abstraction import Abstraction
+from fourbet.solver.abstraction.buckets import Abstraction
 from fourbet.solver.blueprint import ALL_ROWS, Bucketed, Rows
-from fourbet.solver.cfr import Tables, average_strategy, new_tables
+from fourbet.solver.cfr.solver import Tables, average_strategy, new_tables
 from fourbet.solver.lanes import Floats
 from fourbet.solver.tree import betting_tree
 from fourbet.storage import Format
@@ -30,7 +30,7 @@ class State(Bucketed):
     def __post_init__(self) -> None:
         self.tables = new_tables(betting_tree(self.rules), self.abstraction)
 
-    def chances(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
+    def probs(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
         regrets, averages = (kind[street][texture] for kind in self.tables[:2])
         return average_strategy(betting_tree(self.rules)[street], regrets, averages)[rows]
 

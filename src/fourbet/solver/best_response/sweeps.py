@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.jit import inlined, kernel
-from fourbet.solver.strength import sort_by_score
+from fourbet.solver.abstraction.strength import sort_by_score
 
 ANY_CARD = 52
 

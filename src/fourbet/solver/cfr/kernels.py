@@ -24,7 +24,7 @@ from fourbet.solver.lanes import (
     spread,
     store,
 )
-from fourbet.solver.tree import Shape
+from fourbet.solver.tree import StreetTree
 
 NOBODY = -1
 _HANDS, _ROWS, _BUCKETS = range(3)
@@ -50,19 +50,19 @@ class Workspace(NamedTuple):
     cluster: NDArray[np.int32]  # by bucket
     size: Floats  # by bucket: its hands
     card_share: Floats  # [card, bucket]: the share of its hands that hold the card
-    meets: Floats  # [bucket, bucket]: the chance that a hand from each share no card
-    beats: Floats  # the same, negative where the first bucket loses, and zero for a tie
+    compatible: Floats  # [bucket, bucket]: the chance that a hand from each share no card
+    showdown_matrix: Floats  # the same, negative where the first bucket loses, and zero for a tie
     reach: Floats  # [seat, row, line] as the street begins
     value: Floats  # [seat, row, line]: a hand's counterfactual value as the street begins
-    total: Floats  # [seat, slot, bucket, lane]: summed reach. A slot keeps one block's walk.
+    bucket_reach: Floats  # [seat, slot, bucket, lane]: summed reach. A slot keeps one block's walk.
     policy: Floats  # [slot, bucket, node, lane]: the chance of the move into the node
-    own: Floats  # [seat, slot, bucket, node, lane]: the product of that seat's moves
-    worth: Floats  # [bucket, node, lane]: a hand's counterfactual value, for one seat and block
+    own_reach: Floats  # [seat, slot, bucket, node, lane]: the product of that seat's moves
+    cfv: Floats  # [bucket, node, lane]: a hand's counterfactual value, for one seat and block
     arriving: Floats  # [bucket, lane]
 
 
-def new_workspace(shape: Shape, hands: int, clusters: int, last: bool) -> Workspace:
-    nodes, lines = shape.exists.shape
+def new_workspace(tree: StreetTree, hands: int, clusters: int, last: bool) -> Workspace:
+    nodes, lines = tree.legal_mask.shape
     buckets = padded(clusters)
     rows, slots = (buckets, 1) if last else (hands, lines // LANES)
     # Tightly packed lines are reached by vectors that overhang the end.
@@ -75,20 +75,20 @@ def new_workspace(shape: Shape, hands: int, clusters: int, last: bool) -> Worksp
         cluster=np.zeros(buckets, np.int32),
         size=aligned_zeros(buckets),
         card_share=aligned_zeros(52, buckets),
-        meets=aligned_zeros(buckets, buckets),
-        beats=aligned_zeros(buckets, buckets),
+        compatible=aligned_zeros(buckets, buckets),
+        showdown_matrix=aligned_zeros(buckets, buckets),
         reach=aligned_zeros(2, rows, width),
         value=aligned_zeros(2, rows, width),
-        total=aligned_zeros(2, slots, buckets, LANES),
+        bucket_reach=aligned_zeros(2, slots, buckets, LANES),
         policy=aligned_zeros(slots, buckets, nodes, LANES),
-        own=aligned_zeros(2, slots, buckets, nodes, LANES),
-        worth=aligned_zeros(buckets, nodes, LANES),
+        own_reach=aligned_zeros(2, slots, buckets, nodes, LANES),
+        cfv=aligned_zeros(buckets, nodes, LANES),
         arriving=aligned_zeros(buckets, LANES),
     )
 
 
 @kernel
-def seat_hands(
+def assign_buckets(
     work: Workspace,
     holes: NDArray[np.uint8],
     live: NDArray[np.bool_],
@@ -122,7 +122,7 @@ def seat_hands(
         for first in range(buckets):
             for second in range(buckets):
                 lead = strength[first] * work.size[second] - strength[second] * work.size[first]
-                work.beats[first, second] = np.sign(lead) * work.meets[first, second]
+                work.showdown_matrix[first, second] = np.sign(lead) * work.compatible[first, second]
 
 
 @lean_kernel
@@ -133,31 +133,35 @@ def _remove_cards(work: Workspace) -> None:
         for card in range(len(share)):
             store(share, (card, start), load(share, (card, start)) / size)
     for first in range(buckets):
-        work.meets[first].fill(1)
+        work.compatible[first].fill(1)
         for card in range(len(share)):
             if share[card, first]:
                 for start in range(0, buckets, LANES):
                     add_to(
-                        work.meets, (first, start), load(share, (card, start)) * -share[card, first]
+                        work.compatible,
+                        (first, start),
+                        load(share, (card, start)) * -share[card, first],
                     )
-        work.meets[first, first] += 1 / work.size[first]  # a hand blocked itself twice
+        work.compatible[first, first] += 1 / work.size[first]  # a hand blocked itself twice
 
 
 @lean_kernel
-def descend(shape: Shape, work: Workspace, update: Update, following: Workspace) -> None:
+def forward_reach(tree: StreetTree, work: Workspace, update: Update, following: Workspace) -> None:
     """Carry both seats' reach through this street to the next."""
     if following.last:
         following.reach.fill(0)
     for block in range(work.policy.shape[0]):
-        _match_regrets(shape, work, update, block, block)
+        _match_regrets(tree, work, update, block, block)
         for seat in range(2):
-            _propagate(shape, work, seat, block, block)
+            _propagate(tree, work, seat, block, block)
             for hand in range(work.counts[_HANDS]):
                 bucket, row = work.bucket[hand], following.row[hand]
                 reach = load(work.reach, (seat, hand, block * LANES))
-                for place in range(len(shape.closes)):
-                    line = place * shape.stride + block * LANES
-                    onward = reach * load(work.own, (seat, block, bucket, shape.closes[place]))
+                for place in range(len(tree.call_leaves)):
+                    line = place * tree.stride + block * LANES
+                    onward = reach * load(
+                        work.own_reach, (seat, block, bucket, tree.call_leaves[place])
+                    )
                     if following.last:
                         add_to(following.reach, (seat, row, line), onward)
                     else:  # the zeros that overhang are overwritten by the next place
@@ -165,47 +169,51 @@ def descend(shape: Shape, work: Workspace, update: Update, following: Workspace)
 
 
 @lean_kernel
-def finish(shape: Shape, work: Workspace, update: Update) -> None:
+def solve_last_street(tree: StreetTree, work: Workspace, update: Update) -> None:
     """Walk the last street down and up again, a block at a time, so that it stays in the cache."""
     first = 1 if update.adversary == 1 else 0
-    for block in range(shape.exists.shape[1] // LANES):
-        _match_regrets(shape, work, update, block, 0)
-        _propagate(shape, work, 1 - first, block, 0)
+    for block in range(tree.legal_mask.shape[1] // LANES):
+        _match_regrets(tree, work, update, block, 0)
+        _propagate(tree, work, 1 - first, block, 0)
         for seat in (first, 1 - first):
-            _value_folds(shape, work, seat, block, 0)
-            for leaf in shape.closes:
-                _value_leaf(shape, work, work.beats, (1 - seat, block, 0, leaf), 1.0)
+            _value_folds(tree, work, seat, block, 0)
+            for leaf in tree.call_leaves:
+                _value_leaf(tree, work, work.showdown_matrix, (1 - seat, block, 0, leaf), 1.0)
             if seat == update.adversary:
-                _best_respond(shape, work, seat, block)
+                _best_respond(tree, work, seat, block)
             if seat == first:
-                _propagate(shape, work, seat, block, 0)
-            _back_up(shape, work, seat, 0)
+                _propagate(tree, work, seat, block, 0)
+            _back_up(tree, work, seat, 0)
             if seat != update.adversary:
-                _learn(shape, work, update, seat, block, 0)
+                _update_regrets(tree, work, update, seat, block, 0)
             for bucket in range(work.counts[_BUCKETS]):
-                store(work.value, (seat, bucket, block * LANES), load(work.worth, (bucket, 0)))
+                store(work.value, (seat, bucket, block * LANES), load(work.cfv, (bucket, 0)))
 
 
 @lean_kernel
-def ascend(shape: Shape, work: Workspace, update: Update, following: Workspace) -> None:
+def backward_values(
+    tree: StreetTree, work: Workspace, update: Update, following: Workspace
+) -> None:
     """Learn from the next street's values, and leave this street's for the one before."""
     for block in range(work.policy.shape[0]):
         for seat in range(2):
-            _value_folds(shape, work, seat, block, block)
-            _value_closes(shape, work, following, seat, block)
-            _back_up(shape, work, seat, block)
-            _learn(shape, work, update, seat, block, block)
+            _value_folds(tree, work, seat, block, block)
+            _value_closes(tree, work, following, seat, block)
+            _back_up(tree, work, seat, block)
+            _update_regrets(tree, work, update, seat, block, block)
 
 
 @lean_kernel
-def _match_regrets(shape: Shape, work: Workspace, update: Update, block: int, slot: int) -> None:
+def _match_regrets(
+    tree: StreetTree, work: Workspace, update: Update, block: int, slot: int
+) -> None:
     line = block * LANES
-    for node in shape.decisions:
-        start, stop = shape.first_child[node], shape.first_child[node + 1]
-        regrets = update.regrets[shape.mover[start]]
+    for node in tree.decisions:
+        start, stop = tree.first_child[node], tree.first_child[node + 1]
+        regrets = update.regrets[tree.actor[start]]
         moves = spread(0.0)
         for child in range(start, stop):
-            moves += load(shape.exists, (child, line))
+            moves += load(tree.legal_mask, (child, line))
         even = spread(1.0) / maximum(moves, 1.0)
         for bucket in range(work.counts[_BUCKETS]):
             cluster = work.cluster[bucket]
@@ -215,48 +223,54 @@ def _match_regrets(shape: Shape, work: Workspace, update: Update, block: int, sl
             scale = spread(1.0) / total
             for child in range(start, stop):
                 matched = maximum(load(regrets, (block, cluster, child)), 0.0) * scale
-                uniform = even * load(shape.exists, (child, line))
+                uniform = even * load(tree.legal_mask, (child, line))
                 store(
                     work.policy, (slot, bucket, child), if_greater(total, 1e-20, matched, uniform)
                 )
 
 
 @lean_kernel
-def _propagate(shape: Shape, work: Workspace, seat: int, block: int, slot: int) -> None:
+def _propagate(tree: StreetTree, work: Workspace, seat: int, block: int, slot: int) -> None:
     buckets = work.counts[_BUCKETS]
     for bucket in range(buckets):
-        store(work.total, (seat, slot, bucket), 0.0)
-        store(work.own, (seat, slot, bucket, 0), 1.0)
+        store(work.bucket_reach, (seat, slot, bucket), 0.0)
+        store(work.own_reach, (seat, slot, bucket, 0), 1.0)
     for row in range(work.counts[_ROWS]):
         add_to(
-            work.total, (seat, slot, work.bucket[row]), load(work.reach, (seat, row, block * LANES))
+            work.bucket_reach,
+            (seat, slot, work.bucket[row]),
+            load(work.reach, (seat, row, block * LANES)),
         )
-    for node in range(1, len(shape.parent)):
-        parent, moved = shape.parent[node], shape.mover[node] == seat
+    for node in range(1, len(tree.parent)):
+        parent, moved = tree.parent[node], tree.actor[node] == seat
         for bucket in range(buckets):
-            own = load(work.own, (seat, slot, bucket, parent))
+            own_reach = load(work.own_reach, (seat, slot, bucket, parent))
             if moved:
-                own *= load(work.policy, (slot, bucket, node))
-            store(work.own, (seat, slot, bucket, node), own)
+                own_reach *= load(work.policy, (slot, bucket, node))
+            store(work.own_reach, (seat, slot, bucket, node), own_reach)
 
 
 @lean_kernel
-def _value_folds(shape: Shape, work: Workspace, seat: int, block: int, slot: int) -> None:
-    for leaf in shape.folds:
-        sign = -1.0 if shape.mover[leaf] == seat else 1.0
-        _value_leaf(shape, work, work.meets, (1 - seat, block, slot, leaf), sign)
+def _value_folds(tree: StreetTree, work: Workspace, seat: int, block: int, slot: int) -> None:
+    for leaf in tree.folds:
+        sign = -1.0 if tree.actor[leaf] == seat else 1.0
+        _value_leaf(tree, work, work.compatible, (1 - seat, block, slot, leaf), sign)
 
 
 @lean_kernel
 def _value_leaf(
-    shape: Shape, work: Workspace, outcomes: Floats, where: tuple[int, int, int, int], sign: float
+    tree: StreetTree,
+    work: Workspace,
+    outcomes: Floats,
+    where: tuple[int, int, int, int],
+    sign: float,
 ) -> None:
     opponent, block, slot, leaf = where
     buckets = work.counts[_BUCKETS]
-    stake = load(shape.stake, (leaf, block * LANES)) * sign
+    stake = load(tree.stake, (leaf, block * LANES)) * sign
     for bucket in range(buckets):
-        reach = load(work.total, (opponent, slot, bucket)) * load(
-            work.own, (opponent, slot, bucket, leaf)
+        reach = load(work.bucket_reach, (opponent, slot, bucket)) * load(
+            work.own_reach, (opponent, slot, bucket, leaf)
         )
         store(work.arriving, (bucket,), reach * stake)
     # Four sums at a time share each load, and hide the latency of the additions.
@@ -268,92 +282,94 @@ def _value_leaf(
             second += arriving * outcomes[bucket + 1, other]
             third += arriving * outcomes[bucket + 2, other]
             fourth += arriving * outcomes[bucket + 3, other]
-        store(work.worth, (bucket, leaf), first)
-        store(work.worth, (bucket + 1, leaf), second)
-        store(work.worth, (bucket + 2, leaf), third)
-        store(work.worth, (bucket + 3, leaf), fourth)
+        store(work.cfv, (bucket, leaf), first)
+        store(work.cfv, (bucket + 1, leaf), second)
+        store(work.cfv, (bucket + 2, leaf), third)
+        store(work.cfv, (bucket + 3, leaf), fourth)
 
 
 @lean_kernel
 def _value_closes(
-    shape: Shape, work: Workspace, following: Workspace, seat: int, block: int
+    tree: StreetTree, work: Workspace, following: Workspace, seat: int, block: int
 ) -> None:
     """Average the next street's values by bucket, and give each hand the value of its own."""
     buckets = work.counts[_BUCKETS]
     for bucket in range(buckets):
         from_folds = spread(0.0)
-        for leaf in shape.folds:
-            from_folds += load(work.own, (seat, block, bucket, leaf)) * load(
-                work.worth, (bucket, leaf)
+        for leaf in tree.folds:
+            from_folds += load(work.own_reach, (seat, block, bucket, leaf)) * load(
+                work.cfv, (bucket, leaf)
             )
         store(work.arriving, (bucket,), from_folds)
-        for close in shape.closes:
-            store(work.worth, (bucket, close), 0.0)
+        for call_leaf in tree.call_leaves:
+            store(work.cfv, (bucket, call_leaf), 0.0)
     for hand in range(work.counts[_HANDS]):
         bucket, row = work.bucket[hand], following.row[hand]
         value = load(work.arriving, (bucket,))
-        for place in range(len(shape.closes)):
-            close = shape.closes[place]
-            later = load(following.value, (seat, row, place * shape.stride + block * LANES))
-            add_to(work.worth, (bucket, close), later)
-            value += later * load(work.own, (seat, block, bucket, close))
+        for place in range(len(tree.call_leaves)):
+            call_leaf = tree.call_leaves[place]
+            later = load(following.value, (seat, row, place * tree.stride + block * LANES))
+            add_to(work.cfv, (bucket, call_leaf), later)
+            value += later * load(work.own_reach, (seat, block, bucket, call_leaf))
         store(work.value, (seat, hand, block * LANES), value)
     for bucket in range(buckets):
         share = spread(1 / work.size[bucket])
-        for close in shape.closes:
-            store(work.worth, (bucket, close), load(work.worth, (bucket, close)) * share)
+        for call_leaf in tree.call_leaves:
+            store(work.cfv, (bucket, call_leaf), load(work.cfv, (bucket, call_leaf)) * share)
 
 
 @lean_kernel
-def _best_respond(shape: Shape, work: Workspace, seat: int, block: int) -> None:
+def _best_respond(tree: StreetTree, work: Workspace, seat: int, block: int) -> None:
     """Replace the seat's policy on the last street by the best moves."""
-    for node in shape.decisions[::-1]:
-        start, stop = shape.first_child[node], shape.first_child[node + 1]
+    for node in tree.decisions[::-1]:
+        start, stop = tree.first_child[node], tree.first_child[node + 1]
         for bucket in range(work.counts[_BUCKETS]):
-            if shape.mover[start] != seat:
+            if tree.actor[start] != seat:
                 best = spread(0.0)
                 for child in range(start, stop):
-                    best += load(work.worth, (bucket, child))
+                    best += load(work.cfv, (bucket, child))
             else:
                 best, choice = spread(-np.inf), spread(-1.0)
                 for child in range(start, stop):
-                    exists = load(shape.exists, (child, block * LANES))
-                    worth = if_greater(exists, 0.0, load(work.worth, (bucket, child)), -np.inf)
-                    choice, best = if_greater(worth, best, child, choice), maximum(worth, best)
+                    legal_mask = load(tree.legal_mask, (child, block * LANES))
+                    cfv = if_greater(legal_mask, 0.0, load(work.cfv, (bucket, child)), -np.inf)
+                    choice, best = if_greater(cfv, best, child, choice), maximum(cfv, best)
                 for child in range(start, stop):
                     miss = (choice - child) * (choice - child)
                     store(work.policy, (0, bucket, child), if_greater(miss, 0.0, 0.0, 1.0))
                 best = if_greater(choice, 0.0, best, 0.0)
-            store(work.worth, (bucket, node), best)
+            store(work.cfv, (bucket, node), best)
 
 
 @lean_kernel
-def _back_up(shape: Shape, work: Workspace, seat: int, slot: int) -> None:
-    for node in shape.decisions[::-1]:
-        start, stop = shape.first_child[node], shape.first_child[node + 1]
-        moves = shape.mover[start] == seat
+def _back_up(tree: StreetTree, work: Workspace, seat: int, slot: int) -> None:
+    for node in tree.decisions[::-1]:
+        start, stop = tree.first_child[node], tree.first_child[node + 1]
+        moves = tree.actor[start] == seat
         for bucket in range(work.counts[_BUCKETS]):
             value = spread(0.0)
             for child in range(start, stop):
-                worth = load(work.worth, (bucket, child))
-                value += worth * load(work.policy, (slot, bucket, child)) if moves else worth
-            store(work.worth, (bucket, node), value)
+                cfv = load(work.cfv, (bucket, child))
+                value += cfv * load(work.policy, (slot, bucket, child)) if moves else cfv
+            store(work.cfv, (bucket, node), value)
 
 
 @lean_kernel
-def _learn(shape: Shape, work: Workspace, update: Update, seat: int, block: int, slot: int) -> None:
+def _update_regrets(
+    tree: StreetTree, work: Workspace, update: Update, seat: int, block: int, slot: int
+) -> None:
     regrets = update.regrets[seat]
     averaging = update.average_weight > 0 and seat != update.adversary
     for bucket in range(work.counts[_BUCKETS]):
         cluster = work.cluster[bucket]
         weight = spread(update.regret_weight * work.size[bucket])
-        reach = load(work.total, (seat, slot, bucket)) * update.average_weight
-        for node in range(1, len(shape.parent)):
-            if shape.mover[node] != seat:
+        reach = load(work.bucket_reach, (seat, slot, bucket)) * update.average_weight
+        for node in range(1, len(tree.parent)):
+            if tree.actor[node] != seat:
                 continue
-            gain = load(work.worth, (bucket, node)) - load(work.worth, (bucket, shape.parent[node]))
-            exists = load(shape.exists, (node, block * LANES))
-            add_to(regrets, (block, cluster, node), gain * exists * weight)
+            gain = load(work.cfv, (bucket, node)) - load(work.cfv, (bucket, tree.parent[node]))
+            legal_mask = load(tree.legal_mask, (node, block * LANES))
+            add_to(regrets, (block, cluster, node), gain * legal_mask * weight)
             if averaging:
-                own = load(work.own, (seat, slot, bucket, node))
-                add_to(update.averages, (block, cluster, node), reach * own)
+                own_reach = load(work.own_reach, (seat, slot, bucket, node))
+                add_to(update.averages, (block, cluster, node), reach * own_reach)

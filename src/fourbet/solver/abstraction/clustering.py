@@ -9,12 +9,18 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT, STARTING_HAND, holes_without
 from fourbet.cards.isomorphism import canonical_boards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.jit import kernel
-from fourbet.solver.abstraction import Abstraction, nearest
+from fourbet.solver.abstraction.buckets import Abstraction, nearest
+from fourbet.solver.abstraction.kmeans import assign, fit_centres
+from fourbet.solver.abstraction.strength import (
+    StrengthMoments,
+    combine,
+    moments_by_river,
+    river_moments,
+    turn_moments,
+)
 from fourbet.solver.deck import Board
-from fourbet.solver.kmeans import assign, fit_centres
-from fourbet.solver.strength import Outlook, combine, river_outlook, river_outlooks, turn_outlook
 from fourbet.workers import Progress
 
 _TURNS_A_HAND = 47
@@ -37,7 +43,7 @@ class Size(NamedTuple):
 
 
 def learn_abstraction(
-    order: Order,
+    order: Ranking,
     sizes: Sequence[Size],
     rng: np.random.Generator,
     progress: Progress,
@@ -46,46 +52,46 @@ def learn_abstraction(
     flops, turns = canonical_boards(3), canonical_boards(4)
     done, total = itertools.count(1), len(flops) + len(turns)
 
-    flop_outlooks, turn_features = {}, np.zeros((len(flops), 52, _FEATURES), np.uint8)
+    flop_moments, turn_features = {}, np.zeros((len(flops), 52, _FEATURES), np.uint8)
     for flop, features in zip(flops, turn_features, strict=True):
         after = np.zeros((52, 2, HOLE_COUNT), np.uint8)
         for card in set(range(52)).difference(flop):
-            after[card] = turn_outlook((*flop, card), order)
-        flop_outlooks[flop] = combine(after, _TURNS_A_HAND)
-        _describe(flop_outlooks[flop], after, features)
+            after[card] = turn_moments((*flop, card), order)
+        flop_moments[flop] = combine(after, _TURNS_A_HAND)
+        _describe(flop_moments[flop], after, features)
         progress(next(done), total)
 
     river_features = np.zeros((len(turns), 52, _FEATURES), np.uint8)
     for turn, features in zip(turns, river_features, strict=True):
-        _describe(turn_outlook(turn, order), river_outlooks(turn, order), features)
+        _describe(turn_moments(turn, order), moments_by_river(turn, order), features)
         progress(next(done), total)
 
-    flop_textures, flop_clusters = _cluster_flops(flop_outlooks, sizes[0], rng)
+    flop_textures, flop_clusters = _cluster_flops(flop_moments, sizes[0], rng)
     return Abstraction(
         order,
         flop_textures,
         flop_clusters,
-        *_cluster_cards(flops, turn_features, lambda b: turn_outlook(b, order), sizes[1], rng),
-        *_cluster_cards(turns, river_features, lambda b: river_outlook(b, order), sizes[2], rng),
+        *_cluster_cards(flops, turn_features, lambda b: turn_moments(b, order), sizes[1], rng),
+        *_cluster_cards(turns, river_features, lambda b: river_moments(b, order), sizes[2], rng),
     )
 
 
 def _cluster_flops(
-    outlooks: dict[Board, Outlook], size: Size, rng: np.random.Generator
+    all_moments: dict[Board, StrengthMoments], size: Size, rng: np.random.Generator
 ) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
-    flops = list(outlooks)
-    after = np.stack(list(outlooks.values()))
+    flops = list(all_moments)
+    after = np.stack(list(all_moments.values()))
     weights = np.array([canonical_boards(3)[flop] for flop in flops], float)
     features = np.zeros((len(flops), _FEATURES), np.uint8)
-    _describe(_preflop_outlook(after, weights), after, features)
+    _describe(_preflop_moments(after, weights), after, features)
     textures, centres = _cluster(
-        features, weights, flops.__getitem__, outlooks.__getitem__, size, rng
+        features, weights, flops.__getitem__, all_moments.__getitem__, size, rng
     )
     clusters = [nearest(*pair) for pair in zip(after, centres[textures], strict=True)]
     return textures, np.stack(clusters)
 
 
-def _preflop_outlook(after: NDArray[np.uint8], weights: NDArray[np.float64]) -> Outlook:
+def _preflop_moments(after: NDArray[np.uint8], weights: NDArray[np.float64]) -> StrengthMoments:
     """Starting hands by rank order, which spreads them over the whole scale of strength."""
     totals = np.bincount(STARTING_HAND, weights @ after[:, 0]) / np.bincount(STARTING_HAND)
     better = (totals[STARTING_HAND] > totals[STARTING_HAND, None]).mean(axis=1)
@@ -95,7 +101,7 @@ def _preflop_outlook(after: NDArray[np.uint8], weights: NDArray[np.float64]) -> 
 def _cluster_cards(
     boards: dict[Board, int],
     features: NDArray[np.uint8],
-    outlook: Callable[[Board], Outlook],
+    moments: Callable[[Board], StrengthMoments],
     size: Size,
     rng: np.random.Generator,
 ) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
@@ -108,7 +114,7 @@ def _cluster_cards(
         return (*before[number // 52], number % 52)
 
     flat = features.reshape(-1, _FEATURES)
-    textures, centres = _cluster(flat, weights.ravel(), board, outlook, size, rng)
+    textures, centres = _cluster(flat, weights.ravel(), board, moments, size, rng)
     return textures.reshape(-1, 52), centres
 
 
@@ -116,7 +122,7 @@ def _cluster(
     features: NDArray[np.uint8],
     weights: NDArray[np.float64],
     board: Callable[[int], Board],
-    outlook: Callable[[Board], Outlook],
+    moments: Callable[[Board], StrengthMoments],
     size: Size,
     rng: np.random.Generator,
 ) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
@@ -130,7 +136,7 @@ def _cluster(
         members = np.flatnonzero((labels == texture) & (weights > 0))
         sample, counts = _sample(weights[members], _BOARDS_FOR_HAND_CLUSTERS, rng)
         boards = [board(number) for number in members[sample].tolist()]
-        points = np.concatenate([outlook(each).T[holes_without(each)] for each in boards])
+        points = np.concatenate([moments(each).T[holes_without(each)] for each in boards])
         codes = points[:, 0].astype(int) << 8 | points[:, 1]
         _, first, which = np.unique(codes, return_index=True, return_inverse=True)
         mass = np.bincount(which, np.repeat(counts, len(points) // len(boards))).astype(float)
@@ -149,7 +155,9 @@ def _sample(
 
 
 @kernel
-def _describe(before: Outlook, afters: NDArray[np.uint8], features: NDArray[np.uint8]) -> None:
+def _describe(
+    before: StrengthMoments, afters: NDArray[np.uint8], features: NDArray[np.uint8]
+) -> None:
     strong, drawing = len(_STRONG_FROM), len(_DRAWING_FROM)
     for board, after in enumerate(afters):
         counts = np.zeros((strong + 2 * drawing, _LEVELS), np.int32)

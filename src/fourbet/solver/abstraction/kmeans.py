@@ -43,7 +43,7 @@ def _spread_out(
     lengths = (places * places).sum(axis=1)
     distances = np.full(len(places), np.float32(2**30))
     for centre in centres:
-        chances = np.cumsum(weights * distances)
-        centre[:] = places[np.searchsorted(chances, rng.random() * chances[-1])]
+        probs = np.cumsum(weights * distances)
+        centre[:] = places[np.searchsorted(probs, rng.random() * probs[-1])]
         distances = np.clip(lengths - 2 * (places @ centre) + centre @ centre, 0, distances)
     return centres

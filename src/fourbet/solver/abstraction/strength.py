@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fourbet.cards.batch import fill_hole_scores
 from fourbet.cards.holes import HOLE_COUNT, HOLES
 from fourbet.cards.isomorphism import HOLE_MAPS, canonical
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, load_tables
 from fourbet.jit import kernel
 from fourbet.solver.deck import Board
@@ -28,42 +28,42 @@ STRENGTH = np.array(
 )
 
 # [2, hand]: the mean and the standard deviation of each hand's strength on the river.
-Outlook = NDArray[np.uint8]
+StrengthMoments = NDArray[np.uint8]
 
 
-def river_outlook(board: Board, order: Order) -> Outlook:
-    outlook = np.zeros((2, HOLE_COUNT), np.uint8)
-    _fill_strengths(load_tables(order), HOLES, STRENGTH, np.array(board, np.uint8), outlook[0])
-    return outlook
+def river_moments(board: Board, order: Ranking) -> StrengthMoments:
+    moments = np.zeros((2, HOLE_COUNT), np.uint8)
+    _fill_strengths(load_tables(order), HOLES, STRENGTH, np.array(board, np.uint8), moments[0])
+    return moments
 
 
-def turn_outlook(board: Board, order: Order) -> Outlook:
+def turn_moments(board: Board, order: Ranking) -> StrengthMoments:
     representative, renaming = canonical(board)
-    return np.asarray(_canonical_turn_outlook(representative, order).take(HOLE_MAPS[renaming], 1))
+    return np.asarray(_canonical_turn_moments(representative, order).take(HOLE_MAPS[renaming], 1))
 
 
-def combine(outlooks: NDArray[np.uint8], possible: int) -> Outlook:
+def combine(all_moments: NDArray[np.uint8], possible: int) -> StrengthMoments:
     """The outlook before a card, from those after it: [card, 2, hand], zero where blocked.
 
     Each hand can meet `possible` of the cards.
     """
-    after = outlooks.astype(np.int32)
+    after = all_moments.astype(np.int32)
     total = after[:, 0].sum(axis=0, dtype=np.int64)
     squares = (after * after).sum(axis=(0, 1), dtype=np.int64)
     deviation = np.sqrt(np.maximum(possible * squares - total * total, 0)).astype(np.int64)
     return np.array((np.stack([total, deviation]) + possible // 2) // possible, np.uint8)
 
 
-def river_outlooks(turn: Board, order: Order) -> NDArray[np.uint8]:
+def moments_by_river(turn: Board, order: Ranking) -> NDArray[np.uint8]:
     """[card, 2, hand]: the outlook after each river card; zero for the cards of the board."""
-    outlooks = np.zeros((52, 2, HOLE_COUNT), np.uint8)
-    _fill_rivers(load_tables(order), HOLES, STRENGTH, np.array((*turn, 0), np.uint8), outlooks)
-    return outlooks
+    all_moments = np.zeros((52, 2, HOLE_COUNT), np.uint8)
+    _fill_rivers(load_tables(order), HOLES, STRENGTH, np.array((*turn, 0), np.uint8), all_moments)
+    return all_moments
 
 
 @functools.cache
-def _canonical_turn_outlook(turn: Board, order: Order) -> Outlook:
-    return combine(river_outlooks(turn, order), _RIVERS_A_HAND)
+def _canonical_turn_moments(turn: Board, order: Ranking) -> StrengthMoments:
+    return combine(moments_by_river(turn, order), _RIVERS_A_HAND)
 
 
 @kernel
@@ -111,9 +111,9 @@ def _fill_rivers(
     holes: NDArray[np.uint8],
     scale: NDArray[np.uint8],
     board: NDArray[np.uint8],
-    outlooks: NDArray[np.uint8],
+    all_moments: NDArray[np.uint8],
 ) -> None:
     for card in range(52):
         if card != board[0] and card != board[1] and card != board[2] and card != board[3]:
             board[4] = card
-            _fill_strengths(tables, holes, scale, board, outlooks[card, 0])
+            _fill_strengths(tables, holes, scale, board, all_moments[card, 0])

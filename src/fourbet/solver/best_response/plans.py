@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.solver.lanes import Floats
-from fourbet.solver.tree import ACTIONS, Shape
+from fourbet.solver.tree import ACTIONS, StreetTree
 
 FORBIDDEN = -1e30
 
@@ -27,36 +27,36 @@ class Plans(NamedTuple):
     penalty: Floats  # [plan, line]: far below any value where the line's limits forbid the plan
 
 
-def list_plans(shape: Shape, seat: int) -> Plans:
-    grouped = _parts(shape, seat, 0)
+def list_plans(tree: StreetTree, seat: int) -> Plans:
+    grouped = _parts(tree, seat, 0)
     plans = [plan for part in grouped for plan in part]
-    penalty = np.zeros((len(plans), shape.exists.shape[1]), np.float32)
+    penalty = np.zeros((len(plans), tree.legal_mask.shape[1]), np.float32)
     for row, plan in zip(penalty, plans, strict=True):
         for node in plan:
-            if shape.mover[node] == seat:
-                row[shape.exists[node] < shape.exists[shape.parent[node]]] = FORBIDDEN
+            if tree.actor[node] == seat:
+                row[tree.legal_mask[node] < tree.legal_mask[tree.parent[node]]] = FORBIDDEN
 
     def entries(leaves: NDArray[np.int32]) -> NDArray[np.uint32]:
         pairs = [(index, n) for index, plan in enumerate(plans) for n in plan if n in leaves]
         return np.array(pairs, np.uint32).reshape(-1, 2)
 
     numbers, first_part = tuple(range(len(plans))), tuple(range(len(grouped[0])))
-    folds, showdowns = entries(shape.folds), entries(shape.closes)
-    return Plans(numbers, first_part, shape.parent, shape.mover != seat, folds, showdowns, penalty)
+    folds, showdowns = entries(tree.folds), entries(tree.call_leaves)
+    return Plans(numbers, first_part, tree.parent, tree.actor != seat, folds, showdowns, penalty)
 
 
-def _parts(shape: Shape, seat: int, node: int) -> list[list[list[int]]]:
+def _parts(tree: StreetTree, seat: int, node: int) -> list[list[list[int]]]:
     """Independent choices below `node`: each a list of plans, each a list of nodes passed."""
-    children = range(shape.first_child[node], shape.first_child[node + 1])
+    children = range(tree.first_child[node], tree.first_child[node + 1])
     if not children:
         return [[[node]]]
-    if shape.mover[children[0]] == seat:
-        if node == 0 or ACTIONS[shape.action[node]] != "r":
+    if tree.actor[children[0]] == seat:
+        if node == 0 or ACTIONS[tree.action[node]] != "r":
             # Folding is never better than a free check.
-            children = children[int(ACTIONS[shape.action[children[0]]] == "f") :]
+            children = children[int(ACTIONS[tree.action[children[0]]] == "f") :]
         # With two players, only a raise brings the turn back, so each child has one part.
-        return [[[node, *plan] for child in children for plan in _parts(shape, seat, child)[0]]]
-    every = [part for child in children for part in _parts(shape, seat, child)]
+        return [[[node, *plan] for child in children for plan in _parts(tree, seat, child)[0]]]
+    every = [part for child in children for part in _parts(tree, seat, child)]
     settled = [passed for part in every if len(part) == 1 for passed in part[0]]
     first, *others = [part for part in every if len(part) > 1] or [[[]]]
     return [[[node, *settled, *plan] for plan in first], *others]

@@ -16,14 +16,14 @@ from numpy.typing import NDArray
 
 from fourbet.cards.isomorphism import CARD_MAPS, HOLE_MAPS, symmetries
 from fourbet.game.rules import Rules
+from fourbet.solver.best_response.plans import list_plans
+from fourbet.solver.best_response.river import Ending, respond
+from fourbet.solver.best_response.sweeps import plan_sweeps
 from fourbet.solver.blueprint import Bucketed
 from fourbet.solver.deck import Board, Deck
 from fourbet.solver.lanes import LANES, Floats
-from fourbet.solver.plans import list_plans
-from fourbet.solver.river_response import Ending, respond
 from fourbet.solver.strategy import Strategy, ask
-from fourbet.solver.sweeps import plan_sweeps
-from fourbet.solver.tree import Shape, Street, betting_tree
+from fourbet.solver.tree import Street, StreetTree, betting_tree
 
 _BATCH_BYTES = 100e6
 # A last board: by hand, whether it is live, its score and its group; and the board's weight.
@@ -44,15 +44,15 @@ class Responder:
     """Best-responds to `source` from either seat. Threads may share one if they may share that."""
 
     def __init__(
-        self, rules: Rules, deck: Deck, source: Strategy, tree: Sequence[Street] = ()
+        self, rules: Rules, deck: Deck, source: Strategy, streets: Sequence[Street] = ()
     ) -> None:
-        """`tree` is for a part of the betting tree, in place of the whole."""
+        """`streets` is for a part of the betting tree, in place of the whole."""
         self.rules, self.deck, self.source = rules, deck, source
-        self.tree = tree or betting_tree(rules, free_folds=True)
+        self.streets = streets or betting_tree(rules, free_folds=True)
         self._ignores_cards = getattr(source, "ignores_cards", False)
         promised = self._ignores_cards or getattr(source, "suit_symmetric", False)
         self.suit_symmetric = promised and deck.size == 52
-        self._plans = [list_plans(self.tree[-1].shape, seat) for seat in range(2)]
+        self._plans = [list_plans(self.streets[-1].tree, seat) for seat in range(2)]
         self._tables: dict[tuple[int, int], Floats] = {}  # by street and texture
 
     def respond(self, board: Board) -> Response:
@@ -79,7 +79,7 @@ class Responder:
 
     def respond_from(self, board: Board, reach: Floats) -> Response:
         street = self.deck.street(board)
-        if street == len(self.tree) - 1:
+        if street == len(self.streets) - 1:
             values = self._last_street_values([(board, 1)], reach)
             return Response(values, np.array([self._gain(street, reach, values)]))
         arrivals = self._walk_down(board, reach)
@@ -93,7 +93,7 @@ class Responder:
         renamings = self._renamings(board)
         boards = self._distinct_successors(board, renamings)
         deals = np.float32(deck.deals_into(street + 1))
-        if street == len(self.tree) - 2:
+        if street == len(self.streets) - 2:
             weighted = [(later, count / float(deals)) for later, count in boards]
             values = symmetrise(self._last_street_values(weighted, onward), renamings)
             return Response(values, np.array([self._gain(street, onward, values)]))
@@ -107,7 +107,7 @@ class Responder:
     def _gain(self, street: int, reach: Floats, values: Floats) -> NDArray[np.float64]:
         # Hands that end earlier are won and lost alike by the two seats, so they cancel.
         won = (reach * values).sum(dtype=np.float64) / 2
-        reached = (reach[0] * self.deck.facing(reach[1])).sum(dtype=np.float64)
+        reached = (reach[0] * self.deck.unblocked_reach(reach[1])).sum(dtype=np.float64)
         return np.asarray(np.array([won, reached]) / self.deck.matchups(street))
 
     def _last_street_values(self, boards: Sequence[tuple[Board, float]], reach: Floats) -> Floats:
@@ -115,7 +115,7 @@ class Responder:
         values = np.zeros_like(reach)
         for endings in self._endings(boards):
             for seat, plans in enumerate(self._plans):
-                respond(self.tree[-1].shape, plans, endings, reach[1 - seat], values[seat])
+                respond(self.streets[-1].tree, plans, endings, reach[1 - seat], values[seat])
         return values
 
     def _endings(self, boards: Sequence[tuple[Board, float]]) -> Iterator[list[Ending]]:
@@ -135,56 +135,56 @@ class Responder:
 
     def _walk_down(self, board: Board, reach: Floats) -> list[list[Floats]]:
         """[seat][node]: the seat's reach, [hand, line]."""
-        shape = self.tree[self.deck.street(board)].shape
+        tree = self.streets[self.deck.street(board)].tree
         groups, table = self._policy(board)
         policy = np.ascontiguousarray(table.transpose(1, 2, 0))
         arrivals = [[reach[0]], [reach[1]]]
-        for node in range(1, len(shape.parent)):
+        for node in range(1, len(tree.parent)):
             for seat, by_node in enumerate(arrivals):
-                before = by_node[shape.parent[node]]
+                before = by_node[tree.parent[node]]
                 by_node.append(
-                    before * policy[node][groups] if shape.mover[node] == seat else before
+                    before * policy[node][groups] if tree.actor[node] == seat else before
                 )
         return arrivals
 
     def _carry(self, street: int, arrivals: list[list[Floats]]) -> Floats:
-        shape, lines = self.tree[street].shape, len(self.tree[street + 1].lines)
+        tree, lines = self.streets[street].tree, len(self.streets[street + 1].lines)
         onward = np.zeros((2, len(self.deck.holes), lines), np.float32)
-        for seat, (place, close) in itertools.product(range(2), enumerate(shape.closes)):
-            reach = arrivals[seat][close] * shape.exists[close]
-            onward[seat, :, place * shape.stride : (place + 1) * shape.stride] = reach[
-                :, : shape.stride
+        for seat, (place, call_leaf) in itertools.product(range(2), enumerate(tree.call_leaves)):
+            reach = arrivals[seat][call_leaf] * tree.legal_mask[call_leaf]
+            onward[seat, :, place * tree.stride : (place + 1) * tree.stride] = reach[
+                :, : tree.stride
             ]
         return onward
 
     def _walk_up(self, board: Board, arrivals: list[list[Floats]], following: Floats) -> Floats:
-        shape = self.tree[self.deck.street(board)].shape
+        tree = self.streets[self.deck.street(board)].tree
         roots = []
         for seat in range(2):
             values = {}
-            for leaf in shape.folds:
-                stake = shape.stake[leaf] * (-1 if shape.mover[leaf] == seat else 1)
-                values[leaf] = self.deck.facing(arrivals[1 - seat][leaf]) * stake
-            for place, close in enumerate(shape.closes):
-                values[close] = np.zeros_like(arrivals[0][0])
-                lines = slice(place * shape.stride, (place + 1) * shape.stride)
-                values[close][:, : shape.stride] = following[seat, :, lines]
-            roots.append(choose_best(shape, seat, values))
+            for leaf in tree.folds:
+                stake = tree.stake[leaf] * (-1 if tree.actor[leaf] == seat else 1)
+                values[leaf] = self.deck.unblocked_reach(arrivals[1 - seat][leaf]) * stake
+            for place, call_leaf in enumerate(tree.call_leaves):
+                values[call_leaf] = np.zeros_like(arrivals[0][0])
+                lines = slice(place * tree.stride, (place + 1) * tree.stride)
+                values[call_leaf][:, : tree.stride] = following[seat, :, lines]
+            roots.append(choose_best(tree, seat, values))
         return np.stack(roots) * self.deck.live(board)[:, None]
 
     def _policy(self, board: Board) -> tuple[NDArray[np.uint16], Floats]:
         """Each hand's group, and the groups' strategies as from `Street.by_line`."""
         number = self.deck.street(board)
-        street, source = self.tree[number], self.source
+        street, source = self.streets[number], self.source
         if isinstance(source, Bucketed):
             texture, clusters = source.abstraction.buckets(board)
             if (number, texture) not in self._tables:
-                self._tables[number, texture] = street.by_line(source.chances(number, texture))
+                self._tables[number, texture] = street.by_line(source.probs(number, texture))
             return clusters.astype(np.uint16), self._tables[number, texture]
         if self._ignores_cards and (number, 0) in self._tables:
             return np.zeros(len(self.deck.holes), np.uint16), self._tables[number, 0]
-        groups, chances = ask(source, board, street.histories, self.deck.live(board))
-        table = street.by_line(chances)
+        groups, probs = ask(source, board, street.histories, self.deck.live(board))
+        table = street.by_line(probs)
         if self._ignores_cards:
             self._tables[number, 0] = table
         return groups.astype(np.uint16), table
@@ -216,13 +216,13 @@ def symmetrise(values: Floats, renamings: Sequence[int]) -> Floats:
     return total / np.float32(len(renamings))
 
 
-def choose_best(shape: Shape, seat: int, values: dict[int, Floats]) -> Floats:
+def choose_best(tree: StreetTree, seat: int, values: dict[int, Floats]) -> Floats:
     """The root's value [hand, line] from the leaves', where `seat` always picks its best move."""
-    for node in shape.decisions[::-1]:
-        children = range(shape.first_child[node], shape.first_child[node + 1])
-        if shape.mover[children[0]] == seat:
+    for node in tree.decisions[::-1]:
+        children = range(tree.first_child[node], tree.first_child[node + 1])
+        if tree.actor[children[0]] == seat:
             # A move that a line forbids is sunk, unless the line never gets to the node at all.
-            sunk = np.where(shape.exists[children] < shape.exists[node], np.float32(-1e30), 0)
+            sunk = np.where(tree.legal_mask[children] < tree.legal_mask[node], np.float32(-1e30), 0)
             options = (values[child] + bar for child, bar in zip(children, sunk, strict=True))
             values[node] = functools.reduce(np.maximum, options)
         else:

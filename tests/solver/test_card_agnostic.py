@@ -6,8 +6,8 @@ from fourbet import Rules
 from fourbet.arena.exploit import exact_exploitability
 from fourbet.bots.baselines import Blind, Caller, Folder, Raiser, RandomBot
 from fourbet.cards.notation import parse_cards
-from fourbet.solver.best_response import Responder
-from fourbet.solver.blind_response import BlindResponder
+from fourbet.solver.best_response.card_agnostic import CardAgnosticResponder
+from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.deck import holdem
 
 
@@ -40,6 +40,6 @@ def test_known_exploitabilities(bot, mbb):
 def test_the_general_kernel_agrees_on_a_flop(name, bot, flop):
     rules, board = Rules.named(name), parse_cards(flop)
     general = Responder(rules, holdem(rules.showdown), bot(rules)).respond(board)
-    shortcut = BlindResponder(rules, bot(rules)).respond(board)
+    shortcut = CardAgnosticResponder(rules, bot(rules)).respond(board)
     assert shortcut.values == pytest.approx(general.values, rel=1e-4, abs=1e-2)
     assert shortcut.gains[0] == pytest.approx(general.gains[0], abs=1e-5)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import STARTING_HAND
 from fourbet.cards.isomorphism import CARD_MAPS, HOLE_MAPS, canonical, canonical_boards
-from fourbet.cards.ranking import Order
+from fourbet.cards.ranking import Ranking
 from fourbet.jit import kernel
+from fourbet.solver.abstraction.strength import StrengthMoments, river_moments, turn_moments
 from fourbet.solver.deck import Board
-from fourbet.solver.strength import Outlook, river_outlook, turn_outlook
 
 STARTING_HANDS = 169
 
@@ -21,7 +21,7 @@ STARTING_HANDS = 169
 class Abstraction:
     """Boards are numbered as in `canonical_boards`, and cards renamed as `canonical` says."""
 
-    order: Order
+    order: Ranking
     flop_textures: NDArray[np.uint16]  # [flop]
     flop_clusters: NDArray[np.uint8]  # [flop, hand]: stored, being too slow to work out in play
     turn_textures: NDArray[np.uint16]  # [flop, turn card]
@@ -48,8 +48,8 @@ class Abstraction:
             return int(self.flop_textures[flop]), self.flop_clusters[flop].take(HOLE_MAPS[renaming])
         texture = int(self.textures_after(board[:-1])[board[-1]])
         if len(board) == 4:
-            return texture, nearest(turn_outlook(board, self.order), self.turn_centres[texture])
-        return texture, nearest(river_outlook(board, self.order), self.river_centres[texture])
+            return texture, nearest(turn_moments(board, self.order), self.turn_centres[texture])
+        return texture, nearest(river_moments(board, self.order), self.river_centres[texture])
 
     def textures_after(self, board: Board) -> NDArray[np.uint16]:
         """By the card that comes next: the texture of the turn or the river."""
@@ -59,14 +59,14 @@ class Abstraction:
 
 
 @kernel
-def nearest(outlook: Outlook, centres: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def nearest(moments: StrengthMoments, centres: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Each hand's nearest centre, the first of those equally near."""
-    best = np.full(outlook.shape[1], 2**31 - 1, np.int32)
+    best = np.full(moments.shape[1], 2**31 - 1, np.int32)
     for cluster in range(len(centres)):
         mean, deviation = np.int32(centres[cluster, 0]), np.int32(centres[cluster, 1])
         for hand in range(len(best)):
-            across = np.int32(outlook[0, hand] - mean)
-            up = np.int32(outlook[1, hand] - deviation)
+            across = np.int32(moments[0, hand] - mean)
+            up = np.int32(moments[1, hand] - deviation)
             best[hand] = min(best[hand], np.int32((across * across + up * up) << 8 | cluster))
     return best.astype(np.uint8)
 

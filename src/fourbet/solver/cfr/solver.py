@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.jit import kernel
-from fourbet.solver.cfr_kernels import (
+from fourbet.solver.cfr.kernels import (
     NOBODY,
     Update,
     Workspace,
-    ascend,
-    descend,
-    finish,
+    assign_buckets,
+    backward_values,
+    forward_reach,
     new_workspace,
-    seat_hands,
+    solve_last_street,
 )
 from fourbet.solver.deck import Board, Deck
 from fourbet.solver.lanes import LANES, Floats, aligned_zeros
-from fourbet.solver.tree import Shape, Street
+from fourbet.solver.tree import Street, StreetTree
 
 _T = TypeVar("_T")
 
@@ -56,10 +56,10 @@ class _Deals(NamedTuple):
     average_weight: NDArray[np.float64]
 
 
-def new_tables(tree: Sequence[Street], bucketing: Bucketing) -> Tables:
+def new_tables(streets: Sequence[Street], bucketing: Bucketing) -> Tables:
     shapes = [
         (textures, street.blocks, clusters, len(street.paths), LANES)
-        for street, (textures, clusters) in zip(tree, bucketing.sizes, strict=True)
+        for street, (textures, clusters) in zip(streets, bucketing.sizes, strict=True)
     ]
     kinds = (shapes, shapes, shapes[:-1])
     return Tables(*(tuple(aligned_zeros(*shape) for shape in kind) for kind in kinds))
@@ -69,15 +69,15 @@ class Solver:
     """Runs iterations for one thread. Several may share `tables`, and write them without locks."""
 
     def __init__(
-        self, tree: Sequence[Street], deck: Deck, bucketing: Bucketing, tables: Tables
+        self, streets: Sequence[Street], deck: Deck, bucketing: Bucketing, tables: Tables
     ) -> None:
         self._deck, self._bucketing = deck, bucketing
-        self._shapes = _four([street.shape for street in tree])
+        self._trees = _four([street.tree for street in streets])
         self._tables = Tables(*map(_four, tables))
         self._works = _four(
             [
-                new_workspace(street.shape, len(deck.holes), clusters, last=street is tree[-1])
-                for street, (_, clusters) in zip(tree, bucketing.sizes, strict=True)
+                new_workspace(street.tree, len(deck.holes), clusters, last=street is streets[-1])
+                for street, (_, clusters) in zip(streets, bucketing.sizes, strict=True)
             ]
         )
 
@@ -100,7 +100,7 @@ class Solver:
             regret_weight=weights,
             average_weight=weights**2 * (averaging * _AVERAGE_ONE_IN < 1),
         )
-        _iterate(self._shapes, self._works, self._tables, deck.holes, deals)
+        _iterate(self._trees, self._works, self._tables, deck.holes, deals)
 
 
 def _four(by_street: Sequence[_T]) -> tuple[_T, ...]:
@@ -110,7 +110,7 @@ def _four(by_street: Sequence[_T]) -> tuple[_T, ...]:
 
 @kernel
 def _iterate(
-    shapes: tuple[Shape, ...],
+    trees: tuple[StreetTree, ...],
     works: tuple[Workspace, ...],
     tables: Tables,
     holes: NDArray[np.uint8],
@@ -121,14 +121,14 @@ def _iterate(
     for deal in range(len(deals.live)):
         live, scores = deals.live[deal], deals.scores[deal]
         for street in range(last + 1):
-            seat_hands(works[street], holes, live, deals.clusters[deal, street], scores)
+            assign_buckets(works[street], holes, live, deals.clusters[deal, street], scores)
         for street in range(last):
             update = _update(tables, deals, deal, street)
-            descend(shapes[street], works[street], update, works[street + 1])
-        finish(shapes[last], works[last], _update(tables, deals, deal, last))
+            forward_reach(trees[street], works[street], update, works[street + 1])
+        solve_last_street(trees[last], works[last], _update(tables, deals, deal, last))
         for street in range(last - 1, -1, -1):
             update = _update(tables, deals, deal, street)
-            ascend(shapes[street], works[street], update, works[street + 1])
+            backward_values(trees[street], works[street], update, works[street + 1])
 
 
 @kernel

@@ -15,12 +15,12 @@ from fourbet.cards.holes import HOLE_COUNT, HOLES
 from fourbet.cards.isomorphism import HOLE_MAPS, canonical
 from fourbet.game.rules import Rules
 from fourbet.jit import kernel
-from fourbet.solver.best_response import Responder, Response, choose_best
+from fourbet.solver.abstraction.strength import sort_by_score
+from fourbet.solver.best_response.responder import Responder, Response, choose_best
 from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import LANES, Floats, add_to, aligned_zeros, load, padded
 from fourbet.solver.strategy import Strategy
-from fourbet.solver.strength import sort_by_score
-from fourbet.solver.tree import Shape, Street
+from fourbet.solver.tree import Street, StreetTree
 
 _OPPOSING_HANDS = 990  # on the river
 _ANY_BOARD = (0, 5, 10, 15, 20)
@@ -32,12 +32,12 @@ class _Kinds(NamedTuple):
 
     of_line: NDArray[np.intp]
     reach: Floats  # by line: the opponent's
-    shape: Shape  # with a column for each kind
+    tree: StreetTree  # with a column for each kind
     moves: Floats  # [node, kind]: the product of the opponent's moves
     leads_to: NDArray[np.intp]  # [close, kind]: the next street's kind
 
 
-class BlindResponder(Responder):
+class CardAgnosticResponder(Responder):
     """Its responses from a flop hold the gain from that street alone."""
 
     def __init__(self, rules: Rules, source: Strategy) -> None:
@@ -46,9 +46,11 @@ class BlindResponder(Responder):
         margins = np.linspace(-1, 1, 2 * _OPPOSING_HANDS + 1, dtype=np.float32)
         self._by_margin = []
         for seat, kinds in enumerate(self._kinds):
-            shape = kinds[RIVER].shape
-            closes = [np.outer(margins, shape.stake[close]) for close in shape.closes]
-            values = _best_values(kinds[RIVER], seat, closes)
+            tree = kinds[RIVER].tree
+            call_leaves = [
+                np.outer(margins, tree.stake[call_leaf]) for call_leaf in tree.call_leaves
+            ]
+            values = _best_values(kinds[RIVER], seat, call_leaves)
             self._by_margin.append(aligned_zeros(len(margins), padded(values.shape[1])))
             self._by_margin[-1][:, : values.shape[1]] = values
         self._canonical_turn = functools.cache(self._turn_values)
@@ -85,48 +87,47 @@ class BlindResponder(Responder):
         return np.ascontiguousarray(values * self.deck.live(board)[:, None])
 
     def _sort_lines(self, seat: int) -> list[_Kinds]:
-        moves = [self._opposing_moves(street, seat) for street in range(len(self.tree))]
+        moves = [self._opposing_moves(street, seat) for street in range(len(self.streets))]
         reaches = [self.reach(_ANY_BOARD[:size])[1 - seat, -1] for size in self.deck.board_sizes]
         kinds: list[_Kinds] = []
-        for street, own, reach in reversed(list(zip(self.tree, moves, reaches, strict=True))):
+        for street, own, reach in reversed(list(zip(self.streets, moves, reaches, strict=True))):
             kinds.insert(0, _find_kinds(street, own, reach, kinds[0].of_line if kinds else None))
         return kinds
 
     def _opposing_moves(self, number: int, seat: int) -> Floats:
-        street, board = self.tree[number], _ANY_BOARD[: self.deck.board_sizes[number]]
+        street, board = self.streets[number], _ANY_BOARD[: self.deck.board_sizes[number]]
         policy: Floats = self._policy(board)[1][:, :, 0].T
         moves = np.ones_like(policy)
         for node in range(1, len(moves)):
-            opposing = street.shape.mover[node] != seat
-            moves[node] = moves[street.shape.parent[node]] * (policy[node] if opposing else 1)
+            opposing = street.tree.actor[node] != seat
+            moves[node] = moves[street.tree.parent[node]] * (policy[node] if opposing else 1)
         return moves
 
 
 def _find_kinds(
     street: Street, moves: Floats, reach: Floats, later: NDArray[np.intp] | None
 ) -> _Kinds:
-    shape = street.shape
-    leads_to = np.zeros((len(shape.closes), len(reach)), np.intp)
+    tree = street.tree
+    leads_to = np.zeros((len(tree.call_leaves), len(reach)), np.intp)
     if later is not None:
-        leads_to[:, : shape.stride] = later[: len(leads_to) * shape.stride].reshape(
-            len(leads_to), -1
-        )
-    traits = np.vstack([shape.stake, shape.exists, moves, leads_to]) * (reach > 0)
+        leads_to[:, : tree.stride] = later[: len(leads_to) * tree.stride].reshape(len(leads_to), -1)
+    traits = np.vstack([tree.stake, tree.legal_mask, moves, leads_to]) * (reach > 0)
     _, examples, of_line = np.unique(traits, axis=1, return_index=True, return_inverse=True)
-    narrow = shape._replace(stake=shape.stake[:, examples], exists=shape.exists[:, examples])
+    narrow = tree._replace(stake=tree.stake[:, examples], legal_mask=tree.legal_mask[:, examples])
     return _Kinds(of_line.ravel(), reach, narrow, moves[:, examples], leads_to[:, examples])
 
 
-def _best_values(kinds: _Kinds, seat: int, closes: list[Floats]) -> Floats:
-    shape = kinds.shape
+def _best_values(kinds: _Kinds, seat: int, call_leaves: list[Floats]) -> Floats:
+    tree = kinds.tree
     values = {
-        close: value * kinds.moves[close] for close, value in zip(shape.closes, closes, strict=True)
+        call_leaf: value * kinds.moves[call_leaf]
+        for call_leaf, value in zip(tree.call_leaves, call_leaves, strict=True)
     }
-    for leaf in shape.folds:
+    for leaf in tree.folds:
         values[leaf] = (
-            kinds.moves[leaf] * shape.stake[leaf] * (-1 if shape.mover[leaf] == seat else 1)
+            kinds.moves[leaf] * tree.stake[leaf] * (-1 if tree.actor[leaf] == seat else 1)
         )
-    return choose_best(shape, seat, values)
+    return choose_best(tree, seat, values)
 
 
 @kernel

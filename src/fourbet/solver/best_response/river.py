@@ -16,6 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.jit import inlined, kernel, lean_kernel
+from fourbet.solver.best_response.plans import FORBIDDEN, Plans
+from fourbet.solver.best_response.sweeps import ANY_CARD, Sweep, one_of
 from fourbet.solver.lanes import (
     LANES,
     Floats,
@@ -29,9 +31,7 @@ from fourbet.solver.lanes import (
     spread,
     store,
 )
-from fourbet.solver.plans import FORBIDDEN, Plans
-from fourbet.solver.sweeps import ANY_CARD, Sweep, one_of
-from fourbet.solver.tree import Shape
+from fourbet.solver.tree import StreetTree
 
 _CACHED_BLOCKS = 2  # whose reach and values stay in the cache from board to board
 
@@ -64,13 +64,13 @@ class Scratch(NamedTuple):
 
 
 def respond(
-    shape: Shape, plans: Plans, endings: list[Ending], reach: Floats, values: Floats
+    tree: StreetTree, plans: Plans, endings: list[Ending], reach: Floats, values: Floats
 ) -> None:
     """Add each hand's weighted best value to `values`. That and the opponent's are [hand, line]."""
     groups = max(ending.policy.shape[2] for ending in endings)
     flat, swing, beaten = aligned_zeros(3, groups, len(plans.numbers), LANES)
     scratch = Scratch(
-        aligned_zeros(len(shape.parent), groups, LANES),
+        aligned_zeros(len(tree.parent), groups, LANES),
         flat,
         swing,
         beaten,
@@ -81,7 +81,7 @@ def respond(
     # which most cells are then empty.
     takers = _count_takers(reach)
     lines = np.argsort(takers, kind="stable")[np.count_nonzero(takers == 0) :]
-    packed = [_in_blocks(table, lines) for table in (reach, shape.stake, plans.penalty)]
+    packed = [_in_blocks(table, lines) for table in (reach, tree.stake, plans.penalty)]
     blocks = Block(lines, packed[0], packed[1], packed[2], aligned_zeros(*packed[0].shape))
     for first in range(0, len(blocks.reach), _CACHED_BLOCKS):
         for ending in endings:

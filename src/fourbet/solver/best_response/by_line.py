@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fourbet.solver.best_response import Responder, Response
+from fourbet.solver.best_response.responder import Responder, Response
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import LANES, Floats
 
@@ -16,20 +16,22 @@ class LineResponder(Responder):
         """Estimate the gains from one line to the flop or the turn, drawn by its chance."""
         start = board[: self.deck.board_sizes[_TURN]]
         reach = self.reach(start)
-        chances = np.maximum((reach[0] * self.deck.facing(reach[1])).sum(axis=0, dtype=float), 0)
-        if not chances.any():
-            return Response(reach, np.zeros((len(self.tree) - self.deck.street(board), 2)))
-        chances /= chances.sum()
-        line = int(rng.choice(len(chances), p=chances))
+        probs = np.maximum(
+            (reach[0] * self.deck.unblocked_reach(reach[1])).sum(axis=0, dtype=float), 0
+        )
+        if not probs.any():
+            return Response(reach, np.zeros((len(self.streets) - self.deck.street(board), 2)))
+        probs /= probs.sum()
+        line = int(rng.choice(len(probs), p=probs))
         responder: Responder = self
         if self.deck.street(board) < _TURN:
-            reach[:, :, np.arange(len(chances)) != line] = 0
+            reach[:, :, np.arange(len(probs)) != line] = 0
         else:
             responder, reach = self._within(line), _only(reach, line)
         if board != start:
             reach = responder.advance(start, reach) * self.deck.live(board)[:, None]
         values, gains = responder.respond_from(board, reach)
-        return Response(values, gains / chances[line])
+        return Response(values, gains / probs[line])
 
     def respond_from(self, board: Board, reach: Floats) -> Response:
         if self.deck.street(board) != _TURN:
@@ -42,10 +44,10 @@ class LineResponder(Responder):
         return Response(values, gains)
 
     def _within(self, line: int) -> Responder:
-        *earlier, turn, river = self.tree
-        onward = [place * turn.shape.stride + line for place in range(len(turn.shape.closes))]
-        tree = (*earlier, turn.narrowed([line]), river.narrowed(onward))
-        return Responder(self.rules, self.deck, self.source, tree)
+        *earlier, turn, river = self.streets
+        onward = [place * turn.tree.stride + line for place in range(len(turn.tree.call_leaves))]
+        streets = (*earlier, turn.narrowed([line]), river.narrowed(onward))
+        return Responder(self.rules, self.deck, self.source, streets)
 
 
 def _only(reach: Floats, line: int) -> Floats:

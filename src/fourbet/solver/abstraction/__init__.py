@@ -1,0 +1,1 @@
+"""The card abstraction, which groups the hands on similar boards into buckets."""

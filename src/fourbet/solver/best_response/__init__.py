@@ -1,0 +1,1 @@
+"""Best responses in the real game, which measure a strategy's exploitability."""

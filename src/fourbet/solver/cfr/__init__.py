@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation (CFR) over a card abstraction, which trains the blueprint."""
