@@ -10,7 +10,7 @@ from benchmarks.figures import Figure, peak_megabytes
 from fourbet import Rules
 from fourbet.arena.dealer import Table, deals
 from fourbet.bots.catalog import recipe_for
-from fourbet.bots.clock import seconds_queued
+from fourbet.bots.hosting.clock import seconds_queued
 
 # By bot: decisions, the percentile to report, its limit in ms, and the limit on memory in MB.
 TARGETS = {"blueprint": (1000, 99, 10, 500), "champion": (5000, 99.9, 100, 1000)}

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from fourbet import FourbetError, Hand, Rules
-from fourbet.bots import bundle
 from fourbet.bots.catalog import recipe_for
+from fourbet.bots.hosting import bundle
 
 STANDARD = Rules.named("standard")
 
@@ -99,7 +99,7 @@ def test_a_bad_bot_is_explained(tmp_path, monkeypatch, bot, content, message):
 
 
 def test_a_zip_may_not_leave_its_folder_or_be_huge(tmp_path, monkeypatch):
-    monkeypatch.setattr(bundle, "MOST_BYTES", 1000)
+    monkeypatch.setattr(bundle, "MAX_BYTES", 1000)
     for name, size, message in (
         ("../bot.py", 1, "outside it"),
         ("bot.py", 1001, "more than a bot"),

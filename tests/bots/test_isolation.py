@@ -6,7 +6,7 @@ import pytest
 
 from fourbet import FourbetError, Rules
 from fourbet.arena.match import play_match
-from fourbet.bots import isolation
+from fourbet.bots.hosting import isolation
 
 STANDARD = Rules.named("standard")
 HURRIED = dataclasses.replace(STANDARD, time_limit=0.2)
@@ -76,7 +76,7 @@ def test_a_bot_that_always_hangs_sits_out_and_leaves_no_process(play, tmp_path, 
 
 def test_a_bot_that_hangs_now_and_then_sits_out_in_the_end(play, monkeypatch):
     monkeypatch.setattr(isolation, "GRACE_SECONDS", 0.05)
-    monkeypatch.setattr(isolation, "MOST_HANGS", 2)
+    monkeypatch.setattr(isolation, "MAX_HANGS", 2)
     tally = play("if view.street == 1: time.sleep(600)", HURRIED, hands=50).tally
     assert (tally.timeouts, tally.actions["c"]) == (50, 2)
 

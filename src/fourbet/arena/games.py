@@ -12,8 +12,8 @@ from fourbet.arena.dealer import PlayedHand, Table, deals, derive_seed
 from fourbet.arena.statistics import Floats
 from fourbet.arena.tally import Tally
 from fourbet.bots.baselines import Caller
-from fourbet.bots.faults import BotError, describe_error
-from fourbet.bots.isolation import start_bot
+from fourbet.bots.hosting.faults import BotError, describe_error
+from fourbet.bots.hosting.isolation import start_bot
 from fourbet.bots.protocol import Bot
 from fourbet.bots.recipe import Recipe
 from fourbet.game.actions import CALL, Action

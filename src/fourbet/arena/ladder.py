@@ -11,10 +11,10 @@ from fourbet.arena.games import GameResult, play_game
 from fourbet.arena.match import Terms, conclude, in_rounds
 from fourbet.arena.results import BotResult, MatchResult
 from fourbet.bots.catalog import recipe_for
-from fourbet.bots.faults import BotError, describe_error
-from fourbet.bots.isolation import start_bot
+from fourbet.bots.hosting.faults import BotError, describe_error
+from fourbet.bots.hosting.isolation import start_bot
+from fourbet.bots.hosting.sandbox import SandboxError
 from fourbet.bots.recipe import Recipe
-from fourbet.bots.sandbox import SandboxError
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, View
 from fourbet.workers import Workers

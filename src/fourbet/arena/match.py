@@ -11,7 +11,7 @@ from fourbet.arena.dealer import PlayedHand
 from fourbet.arena.games import Game, GameResult, play_game, seated
 from fourbet.arena.results import MatchResult, Round, estimate_of, sum_up
 from fourbet.bots.catalog import HEADS_UP_ONLY, BotLike, recipe_for
-from fourbet.bots.faults import BotError
+from fourbet.bots.hosting.faults import BotError
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
 from fourbet.game.betting import Betting

@@ -3,8 +3,8 @@
 from time import perf_counter
 
 from fourbet.arena.tally import Fault, Tally
-from fourbet.bots.clock import seconds_queued
-from fourbet.bots.faults import describe_error, overrun
+from fourbet.bots.hosting.clock import seconds_queued
+from fourbet.bots.hosting.faults import describe_error, overrun
 from fourbet.bots.protocol import Bot, Observer
 from fourbet.cards.notation import format_cards
 from fourbet.errors import IllegalActionError

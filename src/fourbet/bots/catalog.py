@@ -4,9 +4,9 @@ import difflib
 from collections.abc import Callable
 from pathlib import Path
 
-from fourbet.bots.bundle import Bundle
+from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.source import Source, find_source
 from fourbet.bots.recipe import Factory, Recipe
-from fourbet.bots.source import Source, find_source
 from fourbet.errors import MalformedError
 
 BUILT_IN = {

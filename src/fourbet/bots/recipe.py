@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fourbet.bots.bundle import Bundle
+from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.source import Source
 from fourbet.bots.protocol import Bot
-from fourbet.bots.source import Source
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 

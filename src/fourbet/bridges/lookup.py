@@ -4,11 +4,11 @@ import dataclasses
 import inspect
 from pathlib import Path
 
-from fourbet.bots.bundle import Bundle
 from fourbet.bots.catalog import BUILT_IN, recipe_for
+from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.source import Source, find_source
 from fourbet.bots.parameters import TUNED
 from fourbet.bots.recipe import Factory, Recipe
-from fourbet.bots.source import Source, find_source
 from fourbet.bridges.course.submission import find_submission
 
 

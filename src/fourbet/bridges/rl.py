@@ -13,7 +13,7 @@ from fourbet.arena.games import seated
 from fourbet.arena.match import check_table
 from fourbet.arena.referee import Referee
 from fourbet.bots.catalog import BotLike, recipe_for
-from fourbet.bots.faults import BotError
+from fourbet.bots.hosting.faults import BotError
 from fourbet.bridges.lookup import find_bot
 from fourbet.cards.notation import format_cards
 from fourbet.errors import MalformedError

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fourbet.arena.match import check_bot
-from fourbet.bots.bundle import is_clutter
 from fourbet.bots.catalog import BUILT_IN
+from fourbet.bots.hosting.bundle import is_clutter
 from fourbet.bots.recipe import Recipe
 from fourbet.bridges.lookup import find_bot
 from fourbet.cli.output import notices

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from fourbet.bots.sandbox import SandboxError, require_sandbox
+from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 
 TEACHER = "the-teachers-own-token"
 

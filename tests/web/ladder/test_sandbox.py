@@ -15,8 +15,8 @@ import pytest
 from fourbet import FourbetError, Rules
 from fourbet.arena import ladder
 from fourbet.arena.match import play_match
-from fourbet.bots import isolation
-from fourbet.bots import sandbox as walls
+from fourbet.bots.hosting import isolation
+from fourbet.bots.hosting import sandbox as walls
 from fourbet.bridges.course import player
 from fourbet.web.ladder.uploads import Upload, read_upload
 from fourbet.workers import InProcess
@@ -97,12 +97,12 @@ def test_a_bot_has_room_to_work_and_no_more(kind):
         "its own files": "open('probe.py').read()",
     }
     forbidden = {
-        "memory": reserve(walls.MOST_MEMORY),
+        "memory": reserve(walls.MAX_MEMORY),
         "shared memory": "mmap.mmap(-1, 4096)",
         "a file in memory": "os.memfd_create('spare')",
-        "disk": fill(2 * walls.MOST_SCRATCH),
+        "disk": fill(2 * walls.MAX_SCRATCH),
         "other disks": "open('/spare', 'w')",
-        "threads": threads(2 * walls.MOST_THREADS),
+        "threads": threads(2 * walls.MAX_THREADS),
         "a process": "os.fork() or os._exit(0)",
         "a lower priority": "os.setpriority(os.PRIO_PROCESS, 0, 19)",
         "higher limits": "import resource as r; r.setrlimit(r.RLIMIT_AS, (-1, -1))",
@@ -112,7 +112,7 @@ def test_a_bot_has_room_to_work_and_no_more(kind):
 
 
 def test_a_bot_that_makes_too_many_files_is_ended(monkeypatch):
-    monkeypatch.setattr(walls, "MOST_SCRATCH_FILES", 500)
+    monkeypatch.setattr(walls, "MAX_SCRATCH_FILES", 500)
     (fault,) = faults(bot("own", "for n in range(600): open(str(n), 'w').close()\ntime.sleep(50)"))
     assert "killed" in fault.detail
 

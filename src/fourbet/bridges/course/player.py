@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from fourbet.bots.bundle import Bundle
+from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bridges.course.messages import (
     ACTION_NAMES,
     DECLARE_ACTION,

@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from fourbet.bots.bundle import Bundle
-from fourbet.bots.clock import seconds_queued
-from fourbet.bots.sandbox import LONGEST_REPLY, Sandboxed
+from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.clock import seconds_queued
+from fourbet.bots.hosting.sandbox import MAX_REPLY_BYTES, Sandboxed
 from fourbet.errors import FourbetError
 
 _RUNNER = Path(__file__).with_name("runner.py")
@@ -59,7 +59,7 @@ class RunnerProcess:
         try:
             self._child.stdin.write(json.dumps(message).encode() + b"\n")
             self._child.stdin.flush()
-            return dict(json.loads(self._child.stdout.readline(LONGEST_REPLY)))
+            return dict(json.loads(self._child.stdout.readline(MAX_REPLY_BYTES)))
         except (OSError, ValueError, TypeError, RecursionError):
             self.close()
         finally:

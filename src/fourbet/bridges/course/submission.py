@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from fourbet.bots.bundle import Bundle
+from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bots.parameters import Values
 from fourbet.bridges.course.player import CourseBot, Launch
 from fourbet.errors import MalformedError

@@ -8,8 +8,8 @@ from typing import Any
 from fourbet.arena.ladder import failure_to_start, play_challenge, takes_flag
 from fourbet.arena.results import BotResult
 from fourbet.arena.tally import Fault
+from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.bots.recipe import Recipe
-from fourbet.bots.sandbox import SandboxError, require_sandbox
 from fourbet.web.database import Database
 from fourbet.web.ladder.challenges import Challenge, Verdict, next_challenge, settle
 from fourbet.web.ladder.uploads import Upload, read_upload

@@ -5,10 +5,10 @@ import zipfile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from fourbet.bots.bundle import Bundle, opened_zip, read_zip
+from fourbet.bots.hosting.bundle import Bundle, opened_zip, read_zip
+from fourbet.bots.hosting.sandbox import SealedBundle
+from fourbet.bots.hosting.source import Source, find_source
 from fourbet.bots.recipe import Recipe
-from fourbet.bots.sandbox import SealedBundle
-from fourbet.bots.source import Source, find_source
 from fourbet.bridges.course.submission import find_submission
 from fourbet.errors import MalformedError
 

@@ -14,8 +14,8 @@ import time
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from fourbet.bots.channel import FORGET
-from fourbet.bots.faults import describe_error
+from fourbet.bots.hosting.channel import FORGET
+from fourbet.bots.hosting.faults import describe_error
 from fourbet.bots.protocol import Bot, Observer
 from fourbet.bots.recipe import Recipe
 from fourbet.cards.notation import Cards
@@ -23,7 +23,7 @@ from fourbet.game.actions import Action, parse_action
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
 
-MOST_PRINTED = 10_000  # characters a game
+MAX_PRINTED = 10_000  # characters a game
 
 # A named tuple travels as its class and a plain tuple, which is several times faster to pickle.
 Packed = tuple[Any, tuple[Any, ...]]
@@ -75,7 +75,7 @@ class Host:
 class _Rationed(io.TextIOWrapper):
     """Passes a bot's printing on to standard error, until it becomes a flood."""
 
-    _left = MOST_PRINTED
+    _left = MAX_PRINTED
 
     def write(self, text: str) -> int:
         if self._left > 0:

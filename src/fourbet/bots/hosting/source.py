@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
 from pathlib import PurePosixPath
 
-from fourbet.bots.bundle import Bundle
+from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bots.protocol import Bot
 from fourbet.errors import MalformedError
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fourbet.errors import FourbetError
 
-_PLUMBING = {str(Path(__file__).with_name(name)) for name in ("host.py", "recipe.py")}
+_PLUMBING = {str(Path(__file__).parents[1] / name) for name in ("hosting/host.py", "recipe.py")}
 
 
 class BotError(FourbetError):

@@ -14,8 +14,8 @@ from pathlib import Path, PurePosixPath
 
 from fourbet.errors import MalformedError
 
-MOST_BYTES = 256 * 2**20
-MOST_FILES = 10_000
+MAX_BYTES = 256 * 2**20
+MAX_FILES = 10_000
 _CLUTTER = {"__pycache__", "__MACOSX", "node_modules", "site-packages", "venv"}
 
 _folders: dict[tuple[Path | None, str], Path] = {}
@@ -184,8 +184,8 @@ def opened_zip(content: bytes, label: str | Path) -> Iterator[zipfile.ZipFile]:
 
 
 def _require_small(path: str | Path, size: int, files: int) -> None:
-    if size > MOST_BYTES or files > MOST_FILES:
+    if size > MAX_BYTES or files > MAX_FILES:
         raise MalformedError(
-            f"{path} holds more than a bot may: {MOST_BYTES >> 20} MB or {MOST_FILES:,} files. "
+            f"{path} holds more than a bot may: {MAX_BYTES >> 20} MB or {MAX_FILES:,} files. "
             "Put the bot in a folder of its own."
         )

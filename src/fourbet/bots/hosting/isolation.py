@@ -18,14 +18,14 @@ from typing import Any
 
 import numpy as np
 
-from fourbet.bots.bundle import Bundle
-from fourbet.bots.channel import Channel
-from fourbet.bots.clock import seconds_queued
-from fourbet.bots.faults import BotError, overrun
+from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.channel import Channel
+from fourbet.bots.hosting.clock import seconds_queued
+from fourbet.bots.hosting.faults import BotError, overrun
+from fourbet.bots.hosting.sandbox import MAX_REPLY_BYTES, Sandboxed
+from fourbet.bots.hosting.source import Source
 from fourbet.bots.protocol import Bot
 from fourbet.bots.recipe import Recipe
-from fourbet.bots.sandbox import LONGEST_REPLY, Sandboxed
-from fourbet.bots.source import Source
 from fourbet.cards.notation import Cards
 from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
@@ -34,11 +34,11 @@ from fourbet.solver.strategy import Grouped
 
 LOADING_SECONDS = 30.0
 GRACE_SECONDS = 1.0  # a late answer is a fold, but the bot keeps its memory
-MOST_RESTARTS_IN_A_ROW = 2
-MOST_HANGS = 10  # in a game: each costs the whole time limit
+MAX_RESTARTS_IN_A_ROW = 2
+MAX_HANGS = 10  # in a game: each costs the whole time limit
 _QUEUE_READ_EVERY = 0.02
-_MOST_COMPLAINTS = 1000  # waiting to be counted
-_HOST = (sys.executable, "-P", "-m", "fourbet.bots.host")
+_MAX_COMPLAINTS = 1000  # waiting to be counted
+_HOST = (sys.executable, "-P", "-m", "fourbet.bots.hosting.host")
 _ABILITIES = ("listens", "has_strategy", "ignores_cards")
 _LETTERS = {f"{action}\n".encode(): action for action in Action}
 
@@ -73,7 +73,7 @@ class _Process:
             self._id = self._process.pid
         assert self._process.stdin and self._process.stdout
         self._pipes = requests, replies = self._process.stdin, self._process.stdout
-        longest = LONGEST_REPLY if bundle.is_sealed else math.inf
+        longest = MAX_REPLY_BYTES if bundle.is_sealed else math.inf
         self._channel = Channel(requests.fileno(), replies.fileno(), longest)
         self._queued = self._next_reading = self._deadline = 0.0
         self.complaints: list[str] = []
@@ -88,7 +88,7 @@ class _Process:
             answer, failure = _LETTERS.get(reply), None
             if answer is None:
                 answer, failure, complaints = json.loads(reply)
-                self.complaints = [*self.complaints, *complaints][:_MOST_COMPLAINTS]
+                self.complaints = [*self.complaints, *complaints][:_MAX_COMPLAINTS]
         except TimeoutError:
             raise _Lost(overrun(limit)) from None
         except (ConnectionError, ValueError, TypeError, RecursionError) as error:
@@ -196,7 +196,7 @@ class IsolatedBot:
             raise
 
     def _restart(self) -> None:
-        if len(self._losses) > MOST_RESTARTS_IN_A_ROW or self._hangs >= MOST_HANGS:
+        if len(self._losses) > MAX_RESTARTS_IN_A_ROW or self._hangs >= MAX_HANGS:
             raise self._losses[-1].with_traceback(None)
         self._seed += 1
         losses = self._losses

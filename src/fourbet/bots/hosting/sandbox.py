@@ -19,18 +19,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
-from fourbet.bots.bundle import Bundle
-from fourbet.bots.seccomp import ARCHITECTURES, seccomp_program
+from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.seccomp import ARCHITECTURES, seccomp_program
 from fourbet.errors import FourbetError
 
-MOST_MEMORY = 2 * 2**30  # of address space, in its only process
-MOST_THREADS = 16
-MOST_SCRATCH = 64 * 2**20  # bytes that it may write
-MOST_SCRATCH_FILES = 20_000
-MOST_OPEN_FILES = 256
-LONGEST_REPLY = 2**20
+MAX_MEMORY = 2 * 2**30  # of address space, in its only process
+MAX_THREADS = 16
+MAX_SCRATCH = 64 * 2**20  # bytes that it may write
+MAX_SCRATCH_FILES = 20_000
+MAX_OPEN_FILES = 256
+MAX_REPLY_BYTES = 2**20
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
+_BOOTSTRAP = Path(__file__).with_name("bootstrap.py")
 _HOME, _CACHE, _COMPILED = Path("/tmp/bot"), Path("/tmp/.cache"), Path("/compiled")
 _PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg")
 _SPARE_USERS = range(61_184, 65_520)  # the ids that Linux systems leave for passing users
@@ -83,9 +84,9 @@ class Sandboxed(subprocess.Popen[bytes]):
                     super().__init__(
                         [
                             _bubblewrap(),
-                            *_walls(python, bundle),
+                            *_bwrap_args(python, bundle),
                             *("--seccomp", str(seccomp.fileno()), "--info-fd", str(reporter)),
-                            *(sys.executable, "-I", "-S", str(_PACKAGE / "bots" / "airlock.py")),
+                            *(sys.executable, "-I", "-S", str(_BOOTSTRAP)),
                             str(orders.fileno()),
                         ],
                         env=_environment(python),
@@ -103,13 +104,13 @@ class Sandboxed(subprocess.Popen[bytes]):
         """Empty files take the kernel's memory, and none of the space that is rationed."""
         while self.returncode is None:
             with contextlib.suppress(OSError):
-                if _scratch_files(first) > MOST_SCRATCH_FILES:
+                if _scratch_files(first) > MAX_SCRATCH_FILES:
                     os.killpg(self.pid, signal.SIGKILL)
             time.sleep(0.2)
 
 
 def _scratch_files(process: int) -> int:
-    """Until the walls are up, its /tmp may be ours at any moment, so it is looked up only once."""
+    """Until bubblewrap is ready, the process may see our /tmp, so that is looked up only once."""
     scratch = os.open(f"/proc/{process}/root/tmp", os.O_PATH)  # whatever its mode
     try:
         if os.fstat(scratch).st_dev == Path("/tmp").stat().st_dev:
@@ -143,16 +144,16 @@ def _bubblewrap() -> str:
     raise SandboxError("The sandbox needs bubblewrap. Run: sudo apt install bubblewrap")
 
 
-def _walls(python: str, bundle: Bundle) -> Iterator[str]:
+def _bwrap_args(python: str, bundle: Bundle) -> Iterator[str]:
     yield from (f"--unshare-{space}" for space in ("ipc", "pid", "net", "uts", "cgroup-try"))
     yield from ("--die-with-parent", "--hostname", "sandbox", "--cap-drop", "ALL")
     if os.getuid() == 0:
-        # Limits do not bind root, even under another name, so the airlock takes a real user's id.
+        # Limits do not bind root, even under another name, so `bootstrap` takes a real user id.
         yield from ("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID")
     else:
         yield "--unshare-user"
     pages = sum(len(content) // 4096 + 1 for content in bundle.files.values())
-    yield from ("--perms", "1777", "--size", str(MOST_SCRATCH + 4096 * pages), "--tmpfs", "/tmp")
+    yield from ("--perms", "1777", "--size", str(MAX_SCRATCH + 4096 * pages), "--tmpfs", "/tmp")
     devices = [Path("/dev", name) for name in ("null", "random", "urandom")]
     shown = _shown(python)
     places = (*shown, *devices, *(_COMPILED / folder.name for folder in _compiled(bundle)))
@@ -209,7 +210,7 @@ def _environment(python: str) -> dict[str, str]:
 
 
 def _orders(command: Sequence[str | Path], bundle: Bundle, folder: Path) -> dict[str, object]:
-    """The arguments of the airlock's `enter`."""
+    """The arguments of `bootstrap.enter`."""
     import resource  # which Windows lacks
 
     compiled = [
@@ -221,9 +222,9 @@ def _orders(command: Sequence[str | Path], bundle: Bundle, folder: Path) -> dict
     return {
         "user": secrets.choice(_SPARE_USERS) if os.getuid() == 0 else None,
         "limits": {
-            resource.RLIMIT_AS: MOST_MEMORY,
-            resource.RLIMIT_NPROC: MOST_THREADS,
-            resource.RLIMIT_NOFILE: MOST_OPEN_FILES,
+            resource.RLIMIT_AS: MAX_MEMORY,
+            resource.RLIMIT_NPROC: MAX_THREADS,
+            resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         },
         "files": {str(_HOME / name): content for name, content in bundle.files.items()},

@@ -1,0 +1,1 @@
+"""Run other people's code: their files, the processes that play them, and the sandbox."""
