@@ -25,7 +25,7 @@ _SCRAMBLE = 0x9E3779B97F4A7C15
 _ROW_BITS, _SLOT_BITS = 13, 17
 _ROW_SHIFT = 64 - _ROW_BITS
 _SLOT_SHIFT = _ROW_SHIFT - _SLOT_BITS
-_CACHE = Format("evaluator table", 1)
+_CACHE = Format("evaluator table", 1, is_cache=True)
 
 
 class Tables(NamedTuple):

@@ -26,7 +26,7 @@ Grades = NDArray[np.uint8]
 GRADES = 256
 EQUITY = np.array([0, *(1 - (np.arange(254.5, 0, -1) / 255) ** 2)], np.float32)  # by grade
 _PARTNERS = (1, 2)  # in a shuffled circle of the unseen cards, each runs out with these next
-_CACHE = Format("equity atlas", 1)
+_CACHE = Format("equity atlas", 1, is_cache=True)
 
 
 class Atlas(NamedTuple):
