@@ -58,7 +58,7 @@ def test_play_outs_agree_with_the_search_on_what_a_line_is_worth(champion):
     following, weights = [], []
     for card in sorted(set(range(52)) - {*flop.hole, *flop.board}):
         turn = champion.resolver.subgame((*flop.board, card), "rc/crc/")
-        following.append(turn.values("rc/crc/")[hole] @ turn.chances("rc/crc/")[hole])
+        following.append(turn.values("rc/crc/")[hole] @ turn.probs("rc/crc/")[hole])
         weights.append(opposing @ holes_without([card, *flop.hole]))
     assert by_play_outs == pytest.approx(np.average(following, weights=weights), abs=0.2)
 
