@@ -3,23 +3,26 @@
 import functools
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
 import httpx2
 import pytest
-import uvicorn
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from fourbet.cards.notation import parse_cards
+from fourbet.room.log import HandLog
+from fourbet.room.setup import Roster
+from fourbet.room.sitting import Sitting
 from fourbet.web.app import create_app
+from fourbet.web.server import listen, server_for
 from fourbet.web.settings import Settings
 
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 780}
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 720}
 PATIENCE_MS = 180_000  # a first run compiles kernels
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -92,8 +95,8 @@ class Site(NamedTuple):
 def _hosted(folder, **settings):
     """A real server on a thread, where the kernels that other tests loaded are warm."""
     app = create_app(Settings(database=folder / "hosted.sqlite", **settings))
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    server = server_for(app, log_config=None)
+    with listen("127.0.0.1", 0, public=False) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -157,6 +160,26 @@ def table_on():
     return Table
 
 
+@pytest.fixture
+def arrange(site):
+    """`arrange(bots, holes, board)`: a Table at the site, with the person in the small blind."""
+
+    def arranged(bots, holes, board, stacks=None):
+        table, store = Table(site.client, *bots), site.app.state.tables.store
+        setup = store.table(table.state["id"]).setup
+        holes = tuple(map(parse_cards, holes.split()))
+        players, zeros = tuple(range(len(holes))), (0,) * len(holes)
+        stacks = stacks or (setup.stack,) * len(holes)
+        log = HandLog(1, players, stacks, zeros, zeros, holes, parse_cards(board))
+        site.client.delete(table.path)
+        with closing(Sitting.open(setup, Roster(), log)) as sitting:
+            store.add(table.state["id"], "", setup, sitting.log)
+        table.state = table.get().json()
+        return table
+
+    return arranged
+
+
 @pytest.fixture(scope="session")
 def unavailable():
     """Skip a test for want of a program, unless the run demands them all, as .ci/run does."""
@@ -177,34 +200,66 @@ def browser(unavailable):
         yield playwright.chromium.launch(executable_path=program, args=[no_names])
 
 
+def _open_page(browser, phone, faults):
+    """A page in a fresh profile, with animations off, that reports to `faults`."""
+    context = browser.new_context(
+        viewport=PHONE if phone else LAPTOP, has_touch=phone, reduced_motion="reduce"
+    )
+    context.set_default_timeout(PATIENCE_MS)
+    context.on("weberror", lambda fault: faults.append(fault.error.stack))
+    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
+    return context.new_page()
+
+
+def _too_wide(pages):
+    is_too_wide = "document.documentElement.scrollWidth > innerWidth"
+    return [f"{page.url} is too wide" for page in pages if page.evaluate(is_too_wide)]
+
+
 @pytest.fixture
 def visit(browser):
-    """`visit(url, phone=False)` opens a page in a fresh profile, with animations off.
+    """`visit(url, phone=False)` opens a page in a fresh profile.
 
     The test fails if a script does, if a page asks for anything from outside, or if one is left
     wider than its window.
     """
     faults, pages = [], []
-
-    def watch(context):
-        context.on("weberror", lambda fault: faults.append(fault.error.stack))
-        context.on("console", lambda line: "Security Policy" in line.text and faults.append(line))
-
     with ExitStack() as stack:
 
         def open_(url, phone=False):
-            context = browser.new_context(
-                viewport=PHONE if phone else LAPTOP, has_touch=phone, reduced_motion="reduce"
-            )
-            stack.callback(context.close)
-            context.set_default_timeout(PATIENCE_MS)
-            watch(context)
-            page = context.new_page()
+            pages.append(page := _open_page(browser, phone, faults))
+            stack.callback(page.context.close)
             page.goto(url)
-            pages.append(page)
             return page
 
         yield open_
-        too_wide = "document.documentElement.scrollWidth > innerWidth"
-        faults += [f"{page.url} is too wide" for page in pages if page.evaluate(too_wide)]
+        faults += _too_wide(pages)
     assert not faults
+
+
+@pytest.fixture(scope="module")
+def _shared_pages(browser):
+    faults = []
+    return functools.cache(lambda phone: _open_page(browser, phone, faults)), faults
+
+
+@pytest.fixture
+def show(site, _shared_pages):
+    """`show(path, phone=False)` is a cheaper `visit` to the site, in a page that tests share."""
+    page_for, faults = _shared_pages
+    used = {}
+
+    def go_to(path, phone=False):
+        used[phone] = page = page_for(phone)
+        page.goto(site.url + path)
+        return page
+
+    yield go_to
+    found = faults + _too_wide(used.values())
+    faults.clear()
+    for phone, page in used.items():
+        page.unroute_all()
+        page.evaluate("localStorage.clear()")
+        page.goto("about:blank")
+        page.set_viewport_size(PHONE if phone else LAPTOP)
+    assert not found
