@@ -186,6 +186,64 @@ def test_every_bot_is_introduced_and_its_mind_is_shown_after_the_hand(site, tabl
             assert not re.search(r"NaN|undefined|null|\[object", mind.inner_html()), bot
 
 
+def test_the_read_of_a_bot_that_folded_has_no_gaps_where_its_cards_were(arrange, show):
+    grids = []
+    for hole in ("7c2d", "8h3s"):
+        table = arrange(["champion"], f"AsKs {hole}", "QdJh9c5s5d")
+        table.move("r")
+        while not table.hand["over"]:
+            table.move(table.hand["offers"][-1]["move"])
+        assert table.hand["scenes"][-1]["players"][1]["folded"]
+        page = show(table.page)
+        page.locator("#mind .strip button").first.click()
+        expect(page.locator("#mind .thinker")).to_contain_text("preflop")
+        expect(page.locator("#mind [data-hand]")).to_have_count(169)
+        grids.append(page.locator("#mind .range-grid").inner_html())
+    assert grids[0] == grids[1]
+
+
+def test_the_mind_explains_only_the_hand_on_the_felt(site, table_on, show):
+    table = table_on(site.client, "ring", "call", watching=True).finish(3)
+    page = show(table.page)
+    expect(page.locator("#mind .thinker")).to_contain_text("Hand 3")
+    page.get_by_role("button", name="Results").click()
+    page.get_by_role("button", name="Replay hand 1").click()
+    page.get_by_role("button", name="Mind").click()
+    expect(page.locator("#mind > .stack")).to_have_text("No bot has acted yet in hand 1.")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#mind .thinker")).to_contain_text("Hand 1")
+
+
+RING_VERDICTS = """async (returns) => {
+  const { thought } = await import("/static/mind/thought.js");
+  const told = (adjusted) => ({ raise: { return: adjusted, terms: {}, adjusted } });
+  const context = { action: "call", labels: { raise: "Bet 10" } };
+  return returns.map((each) => thought(told(each), context).querySelector("p").textContent);
+}"""
+
+
+def test_the_minds_words_are_true(arrange, show):
+    page = show(arrange(["fuzzy"], "AsKs 3c2d", "QdJh9c5s5d").finish().page)
+    mind = page.locator("#mind .thought")
+    expect(mind).to_contain_text("Freeto check, so no pot odds")
+    page.locator("#mind .strip button").first.click()
+    expect(mind).to_contain_text("<1%of starting hands are worse")
+    expect(mind).to_contain_text("of hands after this betting in the big blind, and this is not")
+
+    table = arrange(["lookahead"], "AsKs QcQh", "QdJh9c5s5d")
+    table.move("r")
+    page = show(table.finish().page)
+    page.locator("#mind .strip button").first.click()
+    values = mind.locator("section", has_text="more than folding")
+    expect(values.locator(".figure").first).to_have_text("0.00")
+
+    assert page.evaluate(RING_VERDICTS, [0.9, 0.999, 1.001]) == [
+        "Each chip returns 0.90, so it does not pay.",
+        "Each chip returns no more than 1, so it does not pay.",
+        "Each chip returns just over 1, so it pays.",
+    ]
+
+
 DRAW_AND_MEASURE = """async ({ players, hand }) => {
   const { Felt } = await import("/static/table/felt.js");
   new Felt(document.querySelector("#felt"), players).draw(hand, hand.scenes.at(-1));

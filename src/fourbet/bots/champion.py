@@ -88,16 +88,18 @@ class Champion:
         return self.resolver.strategy(board, histories)
 
     def explain(self) -> dict[str, Any]:
-        return self.analyse(self._view) if self._view else {}
+        """The last decision's analysis, and a `public_range` that its own cards do not block."""
+        if not (view := self._view):
+            return {}
+        public = describe_range(self._opposing(view, view.board))
+        return self.analyse(view) | {"public_range": public}
 
     def analyse(self, view: View) -> dict[str, Any]:
         """Its mix; each action's big blinds, counted from a fold; and what the opponent holds."""
         explanation = describe(playable(self.mix(view), view))
-        opposing = holes_without(view.hole + view.board).astype(np.float32)
+        opposing = self._opposing(view, view.hole + view.board)
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
-            weights = self.resolver.ranges(view.board, view.history)[1 - view.seat] * opposing
-            opposing = weights if weights.any() else opposing
             won, search = self._values(view, opposing)
             spent = (view.pot - view.to_call) / 2 / view.rules.big_blind
             values = dict(zip(NAMES[: len(view.legal)], (0.0, *(spent + won[1:])), strict=False))
@@ -106,6 +108,14 @@ class Champion:
             "range": describe_range(opposing),
             "search": search,
         }
+
+    def _opposing(self, view: View, known: Cards) -> Floats:
+        """The opponent's range, without the hands that `known` cards block."""
+        possible = holes_without(known).astype(np.float32)
+        if not self._is_in_tree(view):
+            return possible
+        weights: Floats = self.resolver.ranges(view.board, view.history)[1 - view.seat] * possible
+        return weights if weights.any() else possible
 
     def _values(self, view: View, opposing: Floats) -> tuple[NDArray[np.floating], str]:
         hole, resolver = hole_index(view.hole), self.resolver

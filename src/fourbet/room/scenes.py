@@ -14,9 +14,10 @@ from fourbet.game.actions import FOLD, STREETS, Action
 from fourbet.game.betting import button
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.pots import pots
-from fourbet.room.log import HandLog, visible_holes
+from fourbet.room.log import HandLog, Thought, visible_holes
 from fourbet.room.offers import labels, offer, offers
 from fourbet.room.setup import PERSON, Setup
+from fourbet.room.thoughts import show_thought
 
 Json = dict[str, Any]
 
@@ -67,6 +68,7 @@ class _Stage:
         names = setup.names
         self._names = [names[player] for player in log.players]
         self._holes = visible_holes(setup, log, self._hand)
+        self._holes_at_end = visible_holes(setup, log, log.hand(setup.rules))
         self._stacks, self._bets = self.betting.stacks.copy(), self.betting.bets.copy()
         self._notes = ["Small blind", "Big blind", *[""] * (len(names) - 2)]
         self._board: Cards = ()
@@ -94,7 +96,6 @@ class _Stage:
         betting, log = self.betting, self._log
         seat, street, taken = betting.seat, betting.street, offer(betting, action)
         assert seat is not None
-        may_tell = self._setup.watching or log.is_over  # a thought gives a hand away
         self.decisions.append(
             {
                 "player": log.players[seat],
@@ -103,7 +104,7 @@ class _Stage:
                 "action": action.name.lower(),
                 "label": taken.label,
                 "labels": labels(betting),
-                "thought": log.thoughts[len(self.decisions)] if may_tell else None,
+                "thought": self._thought(seat),
             }
         )
         betting.act(action)
@@ -112,6 +113,14 @@ class _Stage:
         self._notes[seat] = "All-in" if taken.all_in else taken.label
         text = f"{self._does(seat, taken.verb)}{taken.amount}{', all-in' * taken.all_in}."
         return self._scene("action", text, betting.seat if betting.street == street else None)
+
+    def _thought(self, seat: int) -> Thought:
+        """The reasons for the decision at hand. Even rough ones must wait for the hand's end."""
+        if not (self._setup.watching or self._log.is_over):
+            return None
+        stake = self.betting.spent[seat] / self._setup.rules.big_blind
+        thought = self._log.thoughts[len(self.decisions)]
+        return show_thought(thought, stake, cards_shown=bool(self._holes_at_end[seat]))
 
     def _deal(self, street: int) -> Json:
         self._board = self._log.runout[: BOARD_SIZES[street]]
@@ -148,7 +157,7 @@ class _Stage:
         if not self._hand.shown():
             yield self._pay(winners, won, ())
             return
-        self._holes = visible_holes(self._setup, log, self._hand)
+        self._holes = self._holes_at_end
         yield self._scene("showdown", "Showdown.", None)
         for street in range(self.betting.street + 1, len(BOARD_SIZES)):
             yield self._deal(street)

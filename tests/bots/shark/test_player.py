@@ -124,7 +124,7 @@ def test_it_explains_a_counter_as_champion_explains_itself():
     assert {view.street for view, _, _ in countered} == {0, 1, 2, 3}
     for view, action, reasons in countered:
         json.dumps(reasons, allow_nan=False)
-        assert set(reasons) == {"mix", "values", "range", "search", "read"}
+        assert set(reasons) == {"mix", "values", "range", "public_range", "search", "read"}
         assert reasons["mix"][action.name.lower()] == 1
         assert list(reasons["values"]) == [each.name.lower() for each in view.legal]
         assert reasons["values"][action.name.lower()] >= max(reasons["values"].values()) - 1e-4

@@ -6,9 +6,17 @@ from typing import Any, NamedTuple
 from fourbet.bots.fuzzy.forecasts import Expectation
 from fourbet.bots.fuzzy.mamdani import Sets
 from fourbet.bots.fuzzy.planner import THRESHOLD, Choice, Planner
+from fourbet.bots.fuzzy.preflop import Start
 from fourbet.bots.fuzzy.rulebook import Rulebook
 from fourbet.bots.fuzzy.vocabulary import FORECAST_INPUTS, PLAN_INPUTS, Plan
-from fourbet.game.actions import STREETS, Action
+from fourbet.game.actions import FOLD, RAISE, STREETS, Action
+
+_POSITIONS = {
+    "button": "on the button",
+    "heads_up": "in the small blind",
+    "small_blind": "in the small blind",
+    "big_blind": "in the big blind",
+}
 
 
 class Decision(NamedTuple):
@@ -43,6 +51,24 @@ def explain_decision(decision: Decision) -> dict[str, Any]:
             for each in decision.opponents
         ],
     }
+
+
+def explain_start(start: Start, wish: Action) -> str:
+    """The reason for a decision before the flop. It leaves out the rank, which names the hand."""
+    here = f"after this betting {_POSITIONS.get(start.position, f'in {start.position} position')}"
+    if wish is RAISE:
+        return f"raises with {_best(start.raising)} {here}, and this is one of them"
+    if wish is FOLD:
+        return f"plays only {_best(start.playing)} {here}, and this is not one of them"
+    if start.rank > start.playing:
+        return "has already chosen to play this hand, and so calls the raise"
+    return f"plays {_best(start.playing)} {here}, but this one is too weak to raise with"
+
+
+def _best(share: float) -> str:
+    if share >= 1:
+        return "every hand"
+    return f"the best {share:.{0 if 0.05 < share < 0.95 else 1}%} of hands"
 
 
 def explain_sets(book: Rulebook, planner: Planner) -> dict[str, Any]:

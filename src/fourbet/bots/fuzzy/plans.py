@@ -38,7 +38,7 @@ class Round:
         """What the plan asks for, and why. FOLD stands for a check too, while that is free."""
         match self.plan:
             case Plan.FOLD:
-                return FOLD, "gives the hand up"
+                return FOLD, "gives the hand up, and puts no more chips in"
             case Plan.FREE_RIDE:
                 return FOLD, "checks while that is free, and folds to a bet"
             case Plan.SLOWPLAY:
@@ -48,13 +48,17 @@ class Round:
             case Plan.CHECK_RAISE if not self.has_raised:
                 return RAISE, "raises the bet that it waited for"
             case Plan.BLUFF | Plan.SEMI_BLUFF if not self.has_acted:
-                return RAISE, "bets to make the others fold"
+                return RAISE, "wants to make the others fold"
             case Plan.BLUFF if stakes.opponents > _MOST_TO_CALL_A_BLUFF:
                 return FOLD, "gives up against so many"
         if stakes.lead > limits[_kind_of_raise(stakes)] and self.plan is not Plan.BLUFF:
             return RAISE, "is well ahead"
-        if stakes.value >= 1 or not self.has_acted:
-            return CALL, "stays in at these pot odds"
+        if not self.was_bet:
+            return CALL, "is not far enough ahead to bet, and checks"
+        if stakes.value >= 1:
+            return CALL, "has the pot odds to call"
+        if not self.has_acted:
+            return CALL, "lacks the pot odds, but never folds at its first turn under this plan"
         return FOLD, "lacks the pot odds to go on"
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from fourbet.bots.fuzzy.explanation import Decision, explain_decision, explain_sets
+from fourbet.bots.fuzzy.explanation import Decision, explain_decision, explain_sets, explain_start
 from fourbet.bots.fuzzy.forecasts import Forecaster
 from fourbet.bots.fuzzy.planner import Choice, Planner
 from fourbet.bots.fuzzy.plans import Round
@@ -74,7 +74,10 @@ class Fuzzy:
         decision = self._after_the_flop(view) if view.street else self._before_the_flop(view)
         wish = decision.action
         is_open = wish in view.legal and (wish is not FOLD or view.to_call)
-        self._last = decision if is_open else decision._replace(action=CALL)
+        if not is_open:
+            barred = ", but it cannot raise here" if wish is RAISE else ""
+            decision = decision._replace(action=CALL, reason=decision.reason + barred)
+        self._last = decision
         return self._last.action
 
     def explain(self) -> Mapping[str, Any]:
@@ -91,18 +94,15 @@ class Fuzzy:
 
     def _before_the_flop(self, view: View) -> Decision:
         start = judge_start(view, self._reader, self._book.rows)
-        playing = min(max(start.raising, start.calling), 1)
         if self._round is None:
             unplayed = Plan.FOLD if view.to_call else Plan.FREE_RIDE
-            self._round = self._begin(Plan.VALUE_BET if start.rank <= playing else unplayed, view)
+            plays = start.rank <= start.playing
+            self._round = self._begin(Plan.VALUE_BET if plays else unplayed, view)
         plan = self._round.plan
         wish = (
             FOLD if plan is not Plan.VALUE_BET else RAISE if start.rank <= start.raising else CALL
         )
-        reason = (
-            f"holds a hand in the top {start.rank:.1%}, where {start.position} "
-            f"plays {playing:.0%} and raises {min(start.raising, 1):.0%}"
-        )
+        reason = explain_start(start, wish)
         inputs = {"rank": start.rank, "pot_odds": view.to_call / (view.pot + view.to_call)}
         return Decision(0, wish, reason, inputs, Choice(plan, {}, [], self._barred))
 

@@ -26,6 +26,10 @@ class Start(NamedTuple):
     raising: float
     calling: float
 
+    @property
+    def playing(self) -> float:
+        return max(self.raising, self.calling)
+
 
 def judge_start(view: View, reader: Reader, rows: Mapping[str, Row]) -> Start:
     position = position_of(view.seat, len(view.folded))

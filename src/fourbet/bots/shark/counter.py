@@ -27,6 +27,7 @@ class Decision(NamedTuple):
     mix: Mix
     values: dict[str, float]  # by the name of each legal action, in big blinds more than folding
     weights: Floats  # the opponent's range
+    public_weights: Floats  # the same, with the hands that our own cards block
 
     @property
     def action(self) -> Action:
@@ -38,6 +39,7 @@ class Decision(NamedTuple):
             **describe(self.mix),
             "values": self.values,
             "range": describe_range(self.weights),
+            "public_range": describe_range(self.public_weights),
             "search": f"A best response to the read, played out to the river on {cards}.",
         }
 
@@ -60,7 +62,8 @@ class Counter:
         """The view's history must be one of the tree's."""
         spot = self._spots.by_history[view.history]
         start = view.history.rfind("/") + 1
-        before = holes_without(view.hole + view.board) * self._chances(view, range(start))
+        public = holes_without(view.board) * self._chances(view, range(start))
+        before = holes_without(view.hole) * public
         since = self._chances(view, range(start, len(view.history)))
         key = view.seat, view.hole, view.board, spot.line
         if self._searched is None or self._searched[0] != key:
@@ -76,7 +79,7 @@ class Counter:
         # Calling wins a tie, and stands in for whatever a short stack rules out.
         mixes = {playable(_certain(index), view) for index in range(len(values))}
         mix = max(mixes, key=lambda mix: (gains[mix.index(1)], mix[1]))
-        return Decision(view.street, mix, values, before * since)
+        return Decision(view.street, mix, values, before * since, public * since)
 
     def _chances(self, view: View, places: Sequence[int]) -> Floats:
         """How likely each hand was to make the opponent's moves at those places of the history."""

@@ -1,31 +1,41 @@
 // What fuzzy tells: its inputs, its plans and rules, its forecasts, and what it has learned.
 import { bars, figures, mixBar, mixKey } from "../shared/bars.js";
 import { el } from "../shared/dom.js";
-import { capitalised, number, percent } from "../shared/format.js";
+import { capitalised, chance, number, percent, tenth } from "../shared/format.js";
 import { part } from "./part.js";
 import { inputSets, planSets } from "./sets.js";
 
-const HEADLINES = { strength: "hand strength", rank: "hands that rank higher", pot_odds: "pot odds", potential: "potential" };
 const unfolded = new Set(); // the folds that have been opened, which stay so for the next decision
 
 export function fuzzyParts(told, context) {
-  const headlines = Object.keys(HEADLINES).filter((name) => name in told.inputs);
+  const isFree = context.labels.call === "Check";
   return [
     reason(told),
-    figures(headlines.map((name) => [HEADLINES[name], percent(told.inputs[name])])),
+    headlines(told, isFree),
     Object.keys(told.scores).length > 0 && scores(told),
     told.rules.length > 0 && part("Rules that fired", el("ul.rules", told.rules.map(rule))),
     told.forecasts.length > 0 && forecasts(told.forecasts, context.players),
     part("Its sets, as they have shifted", planSets(told)),
-    fold("The sets of its inputs", inputSets(told)),
+    fold("The sets of its inputs", inputSets(told, isFree)),
     counts(told.counts),
     told.log.length > 0 && part("Log", el("ul.log", told.log.toReversed().map((line) => el("li", line)))),
   ];
 }
 
+/** A reason is a sentence whose subject is the plan. */
 function reason({ plan, reason }) {
-  const rest = reason.startsWith(plan) ? reason.slice(plan.length) : `: ${reason}`;
-  return el("p.plan", el("b", plan), rest.replaceAll("_", " "));
+  return el("p.plan", "Its plan is ", el("b", plan), `. It${reason.replace(plan, "").replaceAll("_", " ")}`);
+}
+
+function headlines({ inputs, rough }, isFree) {
+  const share = rough ? tenth : chance;
+  const entries = [
+    "rank" in inputs && ["of starting hands are worse", share(1 - inputs.rank)],
+    "strength" in inputs && ["hand strength", share(inputs.strength)],
+    isFree ? ["to check, so no pot odds", "Free"] : ["pot odds", percent(inputs.pot_odds)],
+    "potential" in inputs && ["potential", share(inputs.potential)],
+  ];
+  return figures(entries.filter(Boolean));
 }
 
 function scores({ scores, plan, barred, threshold }) {

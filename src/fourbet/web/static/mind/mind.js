@@ -22,20 +22,18 @@ export class Mind {
   /** Show the first `decided` decisions of `hand`. */
   draw(hand, decided) {
     if (hand?.number !== this.#hand?.number || decided !== this.#decided) this.#picked = null;
-    const isSameStory = hand?.number === this.#hand?.number && decided < this.#decided;
     [this.#hand, this.#decided] = [hand, decided];
-    // Until a bot acts in a new hand, its last reasons stay up.
-    this.#redraw(isSameStory || !this.table.watching);
+    this.#redraw();
   }
 
-  #redraw(mayClear = true) {
+  #redraw() {
     const { players } = this.table;
     const decisions = (this.#hand?.decisions.slice(0, this.#decided) ?? []).filter(
       ({ player }) => players[player].bot && (this.#followed ?? player) === player,
     );
     keep(this.#players, this.#followed, () => this.#playerPills());
     if (!decisions.length) {
-      if (mayClear || !this.#body.firstChild) keep(this.#body, ["none", Boolean(this.#hand)], () => this.#nothing());
+      keep(this.#body, this.#whyEmpty(), () => el("p.empty", this.#whyEmpty()));
       return;
     }
     const latest = decisions.findLastIndex((decision) => decision.thought);
@@ -45,16 +43,19 @@ export class Mind {
     strip.scrollLeft = pill.offsetLeft - (strip.clientWidth - pill.clientWidth) / 2;
   }
 
-  #nothing() {
-    const waiting = this.table.watching || this.#hand;
-    return el("p.empty", waiting ? "No decision to explain in this hand." : "When the hand is over, you will see here what each bot was thinking.");
+  #whyEmpty() {
+    const hand = this.#hand;
+    if (!hand) return "When the hand is over, you will see here what each bot was thinking.";
+    const who = this.table.players[this.#followed]?.name;
+    if (hand.over && this.#decided === hand.decisions.length) return `${who ? `${who} had no` : "No bot had a"} decision to make in hand ${hand.number}.`;
+    return `${who ? `${who} has not` : "No bot has"} acted yet in hand ${hand.number}.`;
   }
 
   #playerPills() {
-    const pill = (player, name, ...label) =>
-      el("button", { "aria-pressed": player === this.#followed, "aria-label": name, title: name, onclick: () => this.#follow(player) }, label);
+    const pill = (player, ...label) =>
+      el("button", { "aria-pressed": player === this.#followed, onclick: () => this.#follow(player) }, label);
     const { players } = this.table;
-    return [pill(null, "All", "All"), players.map(({ name, bot }, at) => bot && pill(at, name, avatar(bot), players.length < 4 && el("span", name)))];
+    return [pill(null, "All"), players.map(({ name, bot }, at) => bot && pill(at, avatar(bot), el("span", name)))];
   }
 
   #follow(player) {
@@ -67,9 +68,8 @@ export class Mind {
     const pill = ({ player, street, label }, at) =>
       el(
         "button",
-        { "aria-pressed": at === picked, title: players[player].name, onclick: () => this.#redraw((this.#picked = at)) },
-        !this.#players.hidden && avatar(players[player].bot),
-        el("span", el("small", capitalised(street)), label),
+        { "aria-pressed": at === picked, onclick: () => this.#redraw((this.#picked = at)) },
+        el("span", el("small", capitalised(street), !this.#players.hidden && ` · ${players[player].name}`), label),
       );
     const decision = decisions[picked];
     const { name, bot } = players[decision.player];

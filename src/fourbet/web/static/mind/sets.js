@@ -13,9 +13,11 @@ export function planSets({ sets, scores }) {
   return el("div.sets", charts);
 }
 
-export function inputSets({ sets, inputs }) {
+/** While a check is free, fuzzy weighs the price of one bet. */
+export function inputSets({ sets, inputs, rough }, isFree) {
+  const title = (name) => (name === "pot_odds" && isFree ? "Price of one bet" : words(name));
   const charts = Object.entries(sets.inputs).map(([name, { range, sets: own }]) =>
-    chart([words(name), name in inputs && el("span.muted", number(inputs[name], 2))], own, range, inputs[name]),
+    chart([title(name), name in inputs && !rough && el("span.muted", number(inputs[name], 2))], own, range, inputs[name]),
   );
   return el("div.sets", charts);
 }
