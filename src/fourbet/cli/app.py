@@ -33,6 +33,10 @@ TRAINERS = {
     "blueprint": "Train a heads-up blueprint by self-play.",
     "opponent": "Fit the opponent net to hand histories.",
 }
+LADDER_COMMANDS = {
+    "backup": "Copy the server's database, even while it runs.",
+    "restore": "Put a backup in the place of the server's database.",
+}
 
 
 def build_app() -> App:
@@ -47,6 +51,9 @@ def build_app() -> App:
     train = app.command(App(name="train", help="Train a bot's weights."))
     for name, summary in TRAINERS.items():
         train.command(f"fourbet.cli.train_{name}:train_{name}", name=name, help=summary)
+    ladder = app.command(App(name="ladder", help="Look after a class ladder, on its server."))
+    for name, summary in LADDER_COMMANDS.items():
+        ladder.command(f"fourbet.cli.ladder:{name}", name=name, help=summary)
     return app
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fourbet.errors import StoredFileError
 
-_APPLICATION_ID = int.from_bytes(b"4bet")
+APPLICATION_ID = int.from_bytes(b"4bet")
 
 
 class Schema(NamedTuple):
@@ -50,10 +50,10 @@ class Database:
 
     def _prepare(self, schemas: list[Schema]) -> None:
         ((owner,),) = self.rows("PRAGMA application_id")
-        if owner != _APPLICATION_ID and self.rows("SELECT 1 FROM sqlite_master"):
+        if owner != APPLICATION_ID and self.rows("SELECT 1 FROM sqlite_master"):
             raise StoredFileError(f"{self.path} is another program's database. Name another file.")
         self._connection.executescript(f"""
-            PRAGMA application_id = {_APPLICATION_ID};
+            PRAGMA application_id = {APPLICATION_ID};
             PRAGMA journal_mode = WAL;
             PRAGMA synchronous = FULL;
             PRAGMA foreign_keys = ON;
@@ -73,7 +73,7 @@ class Database:
 
 
 @contextmanager
-def sole_server(path: Path) -> Iterator[None]:
+def sole_server(path: Path, mend: str = "Stop it, or give another --database.") -> Iterator[None]:
     """Keep a second server off the file. The system frees the lock, however the first one ends."""
     with _explained(path):
         lock = _connect(path.resolve().with_name(f"{path.resolve().name}-lock"), timeout=2)
@@ -81,9 +81,7 @@ def sole_server(path: Path) -> Iterator[None]:
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
-            raise StoredFileError(
-                f"Another fourbet serve is using {path}. Stop it, or give another --database."
-            ) from error
+            raise StoredFileError(f"Another fourbet serve is using {path}. {mend}") from error
         yield
 
 
@@ -103,5 +101,6 @@ def _explained(path: Path) -> Iterator[None]:
     except (OSError, sqlite3.Error) as error:
         cause = getattr(error, "strerror", None) or error
         raise StoredFileError(
-            f"Cannot open the database {path}: {cause}. Restore it, or give another --database."
+            f"Cannot open the database {path}: {cause}. "
+            "Bring back a backup with fourbet ladder restore, or give another --database."
         ) from error
