@@ -8,11 +8,11 @@ from small_games import LEDUC, SHORT_DECK, THREE_STREETS, random_strategy
 from fourbet import Rules
 from fourbet.arena.aivat import Aivat
 from fourbet.arena.edges import sampled_edge
-from fourbet.arena.spots import first_spot
 from fourbet.bots.baselines import RandomBot
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.holes import HOLE_COUNT, hole_index
 from fourbet.cards.notation import DECK, parse_cards
+from fourbet.game.tree import root
 
 
 class Enumeration:
@@ -26,7 +26,7 @@ class Enumeration:
         whole = [board for board in self.game.boards() if len(board) == self.deck.board_sizes[-1]]
         deals = [(hands, board) for board in whole for hands in np.argwhere(self.pairs(board))]
         for hands, board in deals:
-            for chance, spot in self.lines(first_spot(self.game.rules), hands, board):
+            for chance, spot in self.lines(root(self.game.rules), hands, board):
                 lead = self.leads(board)[tuple(hands)]
                 if spot.betting.live == 1:
                     lead = -1 if spot.betting.folded[0] else 1

@@ -235,3 +235,15 @@ def test_histories_may_end_in_an_all_in():
 def test_an_impossible_history_is_refused(typed, cause):
     with pytest.raises((MalformedError, IllegalActionError), match=cause):
         replay(Betting(STANDARD), typed)
+
+
+def test_a_hand_shows_its_state():
+    hand = play(Hand(STANDARD, holes=["AhQs", "7h9h"], board=DRY_BOARD[:4] + "9s3s4c"), "rc/r")
+    assert repr(hand) == "<Hand AhQs 7h9h on 2c7d9s, history 'rc/r', pot 50, seat 0 to act>"
+    hand.act("f")
+    assert repr(hand) == "<Hand AhQs 7h9h on 2c7d9s, history 'rc/rf', net [-20, 20]>"
+
+
+def test_there_is_nothing_to_undo_at_the_start():
+    with pytest.raises(IllegalActionError, match="no action to undo"):
+        Hand(STANDARD).undo()

@@ -1,5 +1,6 @@
 """What holds for every hand, under any rules."""
 
+import copy
 import random
 
 from hypothesis import given, settings
@@ -7,6 +8,9 @@ from hypothesis import strategies as st
 
 from fourbet import Card, Hand, Rules
 from fourbet.cards.evaluator import showdown_score
+from fourbet.game.betting import Betting
+from fourbet.game.hand import act_with_events, dealt_hand
+from fourbet.game.recap import Recap, events_before
 from fourbet.game.rules import RULE_SETS
 
 
@@ -95,3 +99,47 @@ def test_no_seat_sees_a_hidden_card(table, seed):
         if hand.act(choose(hand, rng)) == "f":
             folded.update(view.hole)
     assert not cards_in(hand.shown()) & folded
+
+
+@settings(max_examples=60)
+@given(tables(), st.integers())
+def test_undo_retraces_a_hand_and_copies_keep_their_state(table, seed):
+    rng, hand = random.Random(seed), Hand(**table, seed=seed)
+    steps = []
+    while not hand.is_over:
+        steps.append((hand.view(), copy.copy(hand), hand.act(choose(hand, rng))))
+    assert list(hand.stacks) == [a + b for a, b in zip(table["stacks"], hand.net, strict=True)]
+    for view, twin, action in reversed(steps):
+        assert hand.undo() is action
+        assert hand.view() == twin.view() == view
+        assert (hand.stacks, hand.street) == (view.stacks, view.street)
+
+
+@settings(max_examples=60)
+@given(tables().filter(lambda table: "blinds" not in table), st.integers())
+def test_the_events_worked_out_from_a_view_lead_to_its_decision(table, seed):
+    rng, hand, told = random.Random(seed), Hand(**table, seed=seed), []
+    while not hand.is_over:
+        view = hand.view()
+        started, *events = events_before(view)
+        if view.street == 0 or all(view.stacks):
+            assert (list(started.stacks), events) == (table["stacks"], told)
+        again = dealt_hand(Betting(view.rules, started.stacks), hand.holes, view.board)
+        for move in view.history.replace("/", ""):
+            again.act(move)
+        assert again.view()._replace(pot=view.pot) == view
+        told += act_with_events(hand, choose(hand, rng))
+
+
+def test_a_recap_tells_each_event_once_and_notices_a_new_hand():
+    recap, hand = Recap(), Hand(Rules(), seed=1)
+
+    def missed(hand):
+        return [type(event).__name__ for event in recap.missed(hand.view())]
+
+    assert missed(hand) == ["GameStarted", "HandStarted"]
+    assert missed(hand) == []
+    for move in "crcc":
+        hand.act(move)
+    assert missed(hand) == [*["ActionTaken"] * 3, "StreetDealt", "ActionTaken"]
+    assert missed(Hand(Rules(), seed=2)) == ["HandStarted"]

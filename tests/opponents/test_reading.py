@@ -8,7 +8,7 @@ from fourbet.cards.evaluator import made_by, showdown_score
 from fourbet.cards.holes import HOLES, hole_index, holes_without
 from fourbet.cards.notation import DECK, parse_cards
 from fourbet.cards.ranking import Category
-from fourbet.game.hand import act_aloud
+from fourbet.game.hand import act_with_events
 from fourbet.game.view import HandStarted
 from fourbet.odds import parse_range
 from fourbet.opponents.appeal import appeal
@@ -25,7 +25,7 @@ def follow(history, reader=None):
     hand = Hand(RULES, holes=["3d4d", "5s6s"], board="Kh9h2c7dJs")
     reader.observe(HandStarted(0, hand.holes[0], (0, 1), (100, 100)))
     for letter in history.replace("/", ""):
-        for event in act_aloud(hand, letter):
+        for event in act_with_events(hand, letter):
             reader.observe(event)
     return reader
 

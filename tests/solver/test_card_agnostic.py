@@ -4,14 +4,14 @@ import pytest
 
 from fourbet import Rules
 from fourbet.arena.exploit import exact_exploitability
-from fourbet.bots.baselines import Blind, Caller, Folder, Raiser, RandomBot
+from fourbet.bots.baselines import Caller, CardAgnostic, Folder, Raiser, RandomBot
 from fourbet.cards.notation import parse_cards
 from fourbet.solver.best_response.card_agnostic import CardAgnosticResponder
 from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.deck import holdem
 
 
-class CallOrRaise(Blind):
+class CallOrRaise(CardAgnostic):
     @staticmethod
     def choices(legal, to_call):
         return legal[1:]

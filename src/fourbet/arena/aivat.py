@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.arena.edges import Range
-from fourbet.arena.spots import Spot, first_spot
 from fourbet.arena.values import Mix, Values, modelled_values
 from fourbet.bots.mixing import stated_mixes
 from fourbet.cards.notation import DECK, Cards
 from fourbet.errors import MalformedError
-from fourbet.game.actions import Action
+from fourbet.game.actions import ACTIONS, Action
 from fourbet.game.rules import Rules
+from fourbet.game.tree import Node, root
 from fourbet.solver.deck import Deck
 from fourbet.solver.strategy import Strategy
 
@@ -28,15 +28,13 @@ from fourbet.solver.strategy import Strategy
 Edge = Callable[[Range, Range, Cards], float]
 Ranges = tuple[Range, Range]
 
-_MOVES = "fcr"
-
 
 class Aivat:
     """For one seating. `strategies` has, by seat, each strategy that is known."""
 
     def __init__(self, rules: Rules, deck: Deck, strategies: Sequence[Strategy | None]) -> None:
         self._deck, self._strategies = deck, strategies
-        self._start = first_spot(rules)
+        self._start = root(rules)
         self._blind = [
             functools.cache(functools.partial(_blind_mix, strategy, deck))
             if strategy is not None and getattr(strategy, "ignores_cards", False)
@@ -60,12 +58,12 @@ class Aivat:
 
     def _add_up(self, hands: Sequence[int], board: Cards, history: str, edge: Edge) -> float:
         ranges = (self._first_range(0, hands[0]), self._first_range(1, hands[1]))
-        spot, chips = self._start, self._values.at(self._start, 0.0)
+        node, chips = self._start, self._values.at(self._start, 0.0)
         for size, moves in zip(self._deck.board_sizes, history.split("/"), strict=False):
             street = _Street(self._deck, board[:size], ranges, edge)
             for move in moves:
-                chips += self._gain(street, spot, move, hands)
-                spot = spot.after(move)
+                chips += self._gain(street, node, move, hands)
+                node = node.after(move)
             ranges = street.ranges
         return chips
 
@@ -74,29 +72,29 @@ class Aivat:
         weights[hand] = 1
         return weights
 
-    def _gain(self, street: "_Street", spot: Spot, move: str, hands: Sequence[int]) -> float:
+    def _gain(self, street: "_Street", node: Node, move: str, hands: Sequence[int]) -> float:
         """What the player to act gained: by `move`, or on average if their strategy is known."""
-        seat = spot.seat
+        seat = node.seat
         assert seat is not None
         strategy, blind = self._strategies[seat], self._blind[seat]
         if strategy is None:
-            return self._change(spot, move, street.edge())
+            return self._change(node, move, street.edge())
         if blind:
-            mix = blind(spot)
-            _require_possible(mix, spot, move)
+            mix = blind(node)
+            _require_possible(mix, node, move)
             options = [(chance, street.edge()) for chance in mix]
         else:
-            mixes = _mixes(strategy, spot, street.board, street.live)
-            _require_possible(mixes[hands[seat]], spot, move)
-            options = street.split(seat, mixes, _MOVES.index(move))
+            mixes = _mixes(strategy, node, street.board, street.live)
+            _require_possible(mixes[hands[seat]], node, move)
+            options = street.split(seat, mixes, ACTIONS.index(move))
         return sum(
-            chance * self._change(spot, option, edge)
+            chance * self._change(node, option, edge)
             for option, (chance, edge) in zip(Action, options, strict=True)
             if chance
         )
 
-    def _change(self, spot: Spot, move: str, edge: float) -> float:
-        return self._values.at(spot.after(move), edge) - self._values.at(spot, edge)
+    def _change(self, node: Node, move: str, edge: float) -> float:
+        return self._values.at(node.after(move), edge) - self._values.at(node, edge)
 
 
 class _Street:
@@ -132,20 +130,20 @@ class _Street:
         return (weights, self.ranges[1]) if seat == 0 else (self.ranges[0], weights)
 
 
-def _mixes(strategy: Strategy, spot: Spot, board: Cards, live: NDArray[np.bool_]) -> Range:
+def _mixes(strategy: Strategy, node: Node, board: Cards, live: NDArray[np.bool_]) -> Range:
     """[hand, action]"""
-    return stated_mixes(strategy, board, spot.history, live, may_raise=spot.may_raise)
+    return stated_mixes(strategy, board, node.history, live, may_raise=node.may_raise)
 
 
-def _blind_mix(strategy: Strategy, deck: Deck, spot: Spot) -> Mix:
-    board = DECK[: deck.board_sizes[spot.street]]
+def _blind_mix(strategy: Strategy, deck: Deck, node: Node) -> Mix:
+    board = DECK[: deck.board_sizes[node.street]]
     live = deck.live(board)
-    mix = _mixes(strategy, spot, board, live)[live.argmax()].astype(float)
+    mix = _mixes(strategy, node, board, live)[live.argmax()].astype(float)
     return tuple(mix / mix.sum())
 
 
-def _require_possible(mix: Mix | Range, spot: Spot, move: str) -> None:
-    if not mix[_MOVES.index(move)]:
+def _require_possible(mix: Mix | Range, node: Node, move: str) -> None:
+    if not mix[ACTIONS.index(move)]:
         raise MalformedError(
-            f"A bot played {move!r} after {spot.history!r}, which its strategy() never does."
+            f"A bot played {move!r} after {node.history!r}, which its strategy() never does."
         )

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fourbet.arena.referee import Referee
-from fourbet.arena.spots import Spot, first_spot
 from fourbet.arena.tally import Tally
 from fourbet.bots.protocol import Bot
 from fourbet.cards.notation import DECK, Cards
 from fourbet.game.betting import DEEP_STACK, Betting
-from fourbet.game.hand import BOARD_SIZES, Hand, act_aloud, dealt_hand
+from fourbet.game.hand import BOARD_SIZES, Hand, act_with_events, dealt_hand
 from fourbet.game.rules import Rules
+from fourbet.game.tree import Node, root
 from fourbet.game.view import (
     Event,
     GameStarted,
@@ -80,7 +80,7 @@ class Table:
         self._listeners = [referee for referee in self._referees if referee.listens]
         self._seated = (*range(small_blind, len(bots)), *range(small_blind))
         is_plain = len(bots) == 2 and stack is None and not self._listeners
-        self._start = first_spot(rules) if is_plain else None  # a faster way to the same hands
+        self._start = root(rules) if is_plain else None  # a faster way to the same hands
         for player, referee in enumerate(self._referees):
             if referee.listens:
                 referee.tell(GameStarted(player, tuple(self.stacks), hands))
@@ -126,16 +126,16 @@ class Table:
         while (turn := hand.seat) is not None:
             action = referees[turn].act(hand.view())
             if self._listeners:
-                self._tell_all(act_aloud(hand, action))
+                self._tell_all(act_with_events(hand, action))
             else:
                 hand.act(action)
 
     @staticmethod
-    def _play_remembered(spot: Spot, deal: Deal, referees: list[Referee]) -> Hand:
+    def _play_remembered(node: Node, deal: Deal, referees: list[Referee]) -> Hand:
         holes, runout = deal
-        while (seat := spot.seat) is not None:
-            spot = spot.after(referees[seat].act(spot.view(holes[seat], runout)))
-        return dealt_hand(spot.betting, holes, runout)
+        while (seat := node.seat) is not None:
+            node = node.after(referees[seat].act(node.view(holes[seat], runout)))
+        return dealt_hand(node.betting, holes, runout)
 
     def _tell_all(self, events: list[Event]) -> None:
         for event in events:

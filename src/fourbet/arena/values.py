@@ -1,16 +1,16 @@
 """AIVAT's value function: what each point of a heads-up hand is worth, by a toy model of play.
 
 In the model, both players know who would win the showdown, and act by chance: one who is ahead, or
-has been raising, raises more. The value of a real spot mixes the two cases by their real chances.
+has been raising, raises more. The value of a real node mixes the two cases by their real chances.
 A poor model would make intervals wider, but never biased.
 """
 
 import functools
 from collections.abc import Callable, Sequence
 
-from fourbet.arena.spots import Spot
 from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
+from fourbet.game.tree import Node
 
 Mix = Sequence[float]  # the chances of fold, call and raise
 
@@ -24,51 +24,51 @@ _MOST_RAISES = 8  # where the model stops, under rules without a cap
 class Values:
     """Chips for seat 0. `blind` gives, by seat, the real mix of a player who ignores the cards."""
 
-    def __init__(self, blind: Sequence[Callable[[Spot], Mix] | None]) -> None:
+    def __init__(self, blind: Sequence[Callable[[Node], Mix] | None]) -> None:
         self._blind = blind
         self._lines: dict[tuple[object, ...], tuple[float, float]] = {}
-        self._examples: dict[tuple[object, ...], Spot] = {}  # a spot of each kind
-        self._spots: dict[Spot, tuple[float, float]] = {}
+        self._examples: dict[tuple[object, ...], Node] = {}  # a node of each kind
+        self._nodes: dict[Node, tuple[float, float]] = {}
 
-    def at(self, spot: Spot, edge: float) -> float:
+    def at(self, node: Node, edge: float) -> float:
         """`edge` is seat 0's chance to win a showdown, less its chance to lose one."""
-        if spot not in self._spots:
-            ahead, behind = (self._given(spot, winner, spot.stake) for winner in (0, 1))
-            self._spots[spot] = (ahead + behind) / 2, (ahead - behind) / 2
-        level, slope = self._spots[spot]
+        if node not in self._nodes:
+            ahead, behind = (self._given(node, winner, node.stake) for winner in (0, 1))
+            self._nodes[node] = (ahead + behind) / 2, (ahead - behind) / 2
+        level, slope = self._nodes[node]
         return level + slope * edge
 
-    def _given(self, spot: Spot, winner: int, stake: int) -> float:
+    def _given(self, node: Node, winner: int, stake: int) -> float:
         """The value if `winner` has the better cards, and `stake` were at stake."""
-        if spot.seat is None:
-            loses = spot.betting.folded[0] if spot.betting.live == 1 else winner == 1
+        if node.seat is None:
+            loses = node.betting.folded[0] if node.betting.live == 1 else winner == 1
             return -stake if loses else stake
-        key = (_kind(spot), spot.aggressive, winner)
+        key = (_kind(node), node.aggressive, winner)
         if key not in self._lines:
-            self._lines[key] = self._line(spot, spot.seat, winner)
+            self._lines[key] = self._line(node, node.seat, winner)
         base, slope = self._lines[key]
         return base + slope * stake
 
-    def _line(self, spot: Spot, seat: int, winner: int) -> tuple[float, float]:
+    def _line(self, node: Node, seat: int, winner: int) -> tuple[float, float]:
         """The value is linear in the stake: at none, and for each chip."""
-        mix = self._mix(spot, seat, winner)
+        mix = self._mix(node, seat, winner)
         moves = [
-            (chance, spot.after(move)) for move, chance in zip(Action, mix, strict=True) if chance
+            (chance, node.after(move)) for move, chance in zip(Action, mix, strict=True) if chance
         ]
         at_none, at_one = (
             sum(
-                chance * self._given(to, winner, stake + to.stake - spot.stake)
+                chance * self._given(to, winner, stake + to.stake - node.stake)
                 for chance, to in moves
             )
             for stake in (0, 1)
         )
         return at_none, at_one - at_none
 
-    def _mix(self, spot: Spot, seat: int, winner: int) -> Mix:
+    def _mix(self, node: Node, seat: int, winner: int) -> Mix:
         blind = self._blind[seat]
-        if blind is None or spot.betting.raises >= _MOST_RAISES:
-            return _model(spot, seat, is_ahead=seat == winner)
-        return blind(self._examples.setdefault(_kind(spot), spot))
+        if blind is None or node.betting.raises >= _MOST_RAISES:
+            return _model(node, seat, is_ahead=seat == winner)
+        return blind(self._examples.setdefault(_kind(node), node))
 
 
 @functools.lru_cache(maxsize=4)
@@ -77,14 +77,14 @@ def modelled_values(rules: Rules) -> Values:
     return Values((None, None))
 
 
-def _kind(spot: Spot) -> tuple[object, ...]:
-    """Spots of a kind have the same betting ahead, but for any limit on raises in a hand."""
-    return spot.street, spot.seat, spot.betting.raises, spot.betting.to_call
+def _kind(node: Node) -> tuple[object, ...]:
+    """Nodes of a kind have the same betting ahead, but for any limit on raises in a hand."""
+    return node.street, node.seat, node.betting.raises, node.betting.to_call
 
 
-def _model(spot: Spot, seat: int, *, is_ahead: bool) -> Mix:
-    raises = _RAISES[spot.aggressive[seat]][is_ahead]
-    if spot.betting.raises:
-        raises *= _INTO_A_BET if spot.betting.raises < _MOST_RAISES else 0
-    folds = _FOLDS_WHEN_BEHIND if spot.betting.to_call and not is_ahead else 0.0
+def _model(node: Node, seat: int, *, is_ahead: bool) -> Mix:
+    raises = _RAISES[node.aggressive[seat]][is_ahead]
+    if node.betting.raises:
+        raises *= _INTO_A_BET if node.betting.raises < _MOST_RAISES else 0
+    folds = _FOLDS_WHEN_BEHIND if node.betting.to_call and not is_ahead else 0.0
     return folds, 1 - folds - raises, raises

@@ -1,17 +1,16 @@
 """Yardsticks that never look at their cards."""
 
-import functools
 import random
 from collections.abc import Sequence
 
 from fourbet.cards.notation import Cards
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
-from fourbet.game.betting import Betting, replay
 from fourbet.game.rules import Rules
+from fourbet.game.tree import node_at
 from fourbet.game.view import View
 
 
-class Blind:
+class CardAgnostic:
     """Chooses evenly among `choices`, which depend on the betting alone."""
 
     ignores_cards = True
@@ -19,7 +18,7 @@ class Blind:
 
     def __init__(self, rules: Rules, seed: int = 0) -> None:
         self._rules = rules
-        self._random = random.Random(seed).random
+        self._random = random.Random(seed)
 
     @staticmethod
     def choices(legal: tuple[Action, ...], to_call: int) -> tuple[Action, ...]:
@@ -27,14 +26,15 @@ class Blind:
 
     def act(self, view: View) -> Action:
         choices = self.choices(view.legal, view.to_call)
-        return choices[int(self._random() * len(choices))]
+        return choices[int(self._random.random() * len(choices))]
 
     def strategy(self, board: Cards, histories: Sequence[str]) -> list[list[list[float]]]:
-        mixes = (self.choices(*_spot(self._rules, history)) for history in histories)
+        bettings = (node_at(self._rules, history).betting for history in histories)
+        mixes = (self.choices(each.legal_actions(), each.to_call) for each in bettings)
         return [[[mix.count(action) / len(mix) for action in Action]] for mix in mixes]
 
 
-class Folder(Blind):
+class Folder(CardAgnostic):
     """Folds to any bet, and checks when that is free."""
 
     @staticmethod
@@ -42,7 +42,7 @@ class Folder(Blind):
         return (FOLD,) if to_call else (CALL,)
 
 
-class Caller(Blind):
+class Caller(CardAgnostic):
     """Checks or calls."""
 
     @staticmethod
@@ -50,7 +50,7 @@ class Caller(Blind):
         return (CALL,)
 
 
-class Raiser(Blind):
+class Raiser(CardAgnostic):
     """Raises whenever it may, and otherwise calls."""
 
     @staticmethod
@@ -58,15 +58,9 @@ class Raiser(Blind):
         return (RAISE,) if RAISE in legal else (CALL,)
 
 
-class RandomBot(Blind):
+class RandomBot(CardAgnostic):
     """Takes any legal action, but never folds a free check."""
 
     @staticmethod
     def choices(legal: tuple[Action, ...], to_call: int) -> tuple[Action, ...]:
         return legal if to_call else legal[1:]
-
-
-@functools.lru_cache(maxsize=2**16)
-def _spot(rules: Rules, history: str) -> tuple[tuple[Action, ...], int]:
-    betting = replay(Betting(rules), history)
-    return betting.legal_actions(), betting.to_call

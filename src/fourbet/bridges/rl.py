@@ -18,10 +18,10 @@ from fourbet.bridges.lookup import find_bot
 from fourbet.cards.notation import format_cards
 from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
-from fourbet.game.actions import Action
+from fourbet.game.actions import ACTIONS, Action
 from fourbet.game.betting import DEEP_STACK, Betting
 from fourbet.game.gamedef import find_game
-from fourbet.game.hand import act_aloud, dealt_hand
+from fourbet.game.hand import act_with_events, dealt_hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import ENDLESS, GameStarted, HandStarted, View
 
@@ -184,7 +184,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         return False
 
     def _play(self, action: Action) -> None:
-        for event in act_aloud(self._hand, action):
+        for event in act_with_events(self._hand, action):
             for referee in self._listeners.values():
                 referee.tell(event)
 
@@ -215,7 +215,7 @@ class _Encoder:
         actions = np.zeros((4, self._longest_street, len(_ACTIONS)), np.int8)
         for street, letters in enumerate(history.split("/")):
             for turn, letter in enumerate(letters):
-                actions[street, turn, "fcr".index(letter)] = 1
+                actions[street, turn, ACTIONS.index(letter)] = 1
         return np.concatenate([planes.ravel(), np.arange(self._seats) == seat, actions.ravel()])
 
 

@@ -5,15 +5,19 @@ from enum import StrEnum
 from fourbet.errors import MalformedError
 
 STREETS = ("preflop", "flop", "turn", "river")
+PREFLOP, FLOP, TURN, RIVER = range(len(STREETS))
 
 
 class Action(StrEnum):
+    """A move. Each equals its letter, so `"r" in view.legal` works."""
+
     FOLD = "f"
     CALL = "c"  # or check
     RAISE = "r"  # or bet
 
 
 FOLD, CALL, RAISE = Action
+ACTIONS = "".join(Action)  # the letters, in the order of every array that has an axis of actions
 
 _SPELLINGS = {
     **dict.fromkeys(("f", "fold"), FOLD),

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 
 from fourbet.errors import IllegalActionError, MalformedError
-from fourbet.game.actions import CALL, FOLD, RAISE, STREETS, Action, parse_action
+from fourbet.game.actions import ACTIONS, CALL, FOLD, RAISE, STREETS, Action, parse_action
 from fourbet.game.rules import Rules
 
 DEEP_STACK = 1_000_000_000
@@ -35,7 +35,7 @@ class Betting:
             allowed = "2" if rules.max_seats == 2 else f"2 to {rules.max_seats}"
             raise MalformedError(f"The {rules.name} rules seat {allowed} players, not {seats}.")
         self.rules = rules
-        self.stacks = _chips("stacks", stacks, seats, least=1)
+        self.stacks = _chips("stacks", stacks, seats, minimum=1)
         self.bets = [0] * seats  # on this street
         self.spent = [0] * seats  # in this hand, dead chips aside
         self.dead = [0] * seats
@@ -50,6 +50,7 @@ class Betting:
         self._raises_made = [0] * seats
         self._raises_counted = [0] * seats
         self._pass_turn(self._post(blinds, dead))
+        self._blinds = None if blinds is None else tuple(blinds)
 
     @property
     def pot(self) -> int:
@@ -105,6 +106,16 @@ class Betting:
         self._pass_turn(seat)
         return action
 
+    def undo(self) -> Action:
+        """Take back the last action, and return it as it took effect."""
+        moves = self.history.replace("/", "")
+        if not moves:
+            raise IllegalActionError("There is no action to undo: nobody has acted yet.")
+        stacks = list(map(sum, zip(self.stacks, self.spent, self.dead, strict=True)))
+        opening = Betting(self.rules, stacks, self._blinds, self.dead)
+        self.__dict__ = vars(replay(opening, moves[:-1]))
+        return Action(moves[-1])
+
     def copy(self) -> "Betting":
         twin = object.__new__(type(self))
         twin.__dict__ = {
@@ -112,6 +123,8 @@ class Betting:
             for name, value in vars(self).items()
         }
         return twin
+
+    __copy__ = copy
 
     def after(self, action: Action | str) -> "Betting":
         """A copy in which `action` has been played."""
@@ -123,14 +136,14 @@ class Betting:
         """Take the forced bets, and return the big blind's seat."""
         seats, rules = len(self.stacks), self.rules
         if dead is not None:
-            for seat, chips in enumerate(_chips("dead", dead, seats, least=0)):
+            for seat, chips in enumerate(_chips("dead", dead, seats, minimum=0)):
                 self.dead[seat] = min(chips, self.stacks[seat])
                 self.stacks[seat] -= self.dead[seat]
         if blinds is None:
             self._pay(0, rules.small_blind)
             self._pay(1, rules.big_blind)
             return 1
-        posts = _chips("blinds", blinds, seats, least=0)
+        posts = _chips("blinds", blinds, seats, minimum=0)
         if max(posts) != rules.big_blind:
             raise MalformedError(
                 f"The largest of the blinds {posts} must be the big blind, {rules.big_blind}."
@@ -230,7 +243,7 @@ def button(rules: Rules, seats: int) -> int:
 def replay(betting: Betting, history: str) -> Betting:
     """Play an ACPC history on `betting`, and return it. Slashes are optional, but must be true."""
     letters = "".join(history.lower().split())
-    if strange := set(letters) - set("fcr/"):
+    if strange := set(letters) - {*ACTIONS, "/"}:
         raise MalformedError(
             f"Cannot read {min(strange)!r} in the history {history!r}. "
             "Use f (fold), c (check or call), r (bet or raise), and / between streets."
@@ -249,13 +262,13 @@ def replay(betting: Betting, history: str) -> Betting:
     return betting
 
 
-def _chips(name: str, amounts: Sequence[int], seats: int, least: int) -> list[int]:
+def _chips(name: str, amounts: Sequence[int], seats: int, minimum: int) -> list[int]:
     try:
         chips = list(map(operator.index, amounts))
     except TypeError:
         chips = []
-    if len(chips) != seats or min(chips) < least:
+    if len(chips) != seats or min(chips) < minimum:
         raise MalformedError(
-            f"Give {name} as {seats} whole numbers of chips from {least} up, not {amounts!r}."
+            f"Give {name} as {seats} whole numbers of chips from {minimum} up, not {amounts!r}."
         )
     return chips

@@ -1,11 +1,12 @@
 """Read the game definitions (.game files) of the Annual Computer Poker Competition."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from fourbet.errors import MalformedError
-from fourbet.game.rules import MOST_SEATS, RULE_SETS, Rules
+from fourbet.game.rules import MAX_SEATS, RULE_SETS, Rules
 
 _HOLDEM = {
     "numRounds": [4],
@@ -19,6 +20,7 @@ _SPELLINGS = {name.lower(): name for name in _NAMES}
 _DEFAULTS = {"firstPlayer": [1] * 4, "maxRaises": [255] * 4}
 _SETTING = re.compile(r"([a-z]+)[\s=]+(\d{1,10}(?:\s+\d{1,10})*)", re.IGNORECASE)
 
+RulesLike = Rules | str | os.PathLike[str]
 Settings = dict[str, list[int]]
 
 
@@ -40,6 +42,17 @@ def find_game(name_or_path: str) -> GameDefinition:
     if name_or_path not in RULE_SETS and (path.suffix or path.is_file()):
         return read_game(path)
     return GameDefinition(Rules.named(name_or_path))
+
+
+def as_rules(rules: RulesLike) -> Rules:
+    """The rules that an argument stands for: a Rules, a rule set's name or a .game file."""
+    if isinstance(rules, Rules):
+        return rules
+    if not isinstance(rules, str | os.PathLike):
+        raise MalformedError(
+            f"Give rules as a Rules, a name such as 'standard' or a .game file, not {rules!r}."
+        )
+    return find_game(os.fspath(rules)).rules
 
 
 def read_game(path: Path) -> GameDefinition:
@@ -80,8 +93,8 @@ def _define(name: str, settings: Settings) -> GameDefinition:
             numbers = " ".join(map(str, needed))
             raise MalformedError(f"fourbet plays only hold'em, which has '{key} = {numbers}'.")
     (seats,) = _numbers(settings, "numPlayers", 1)
-    if not 2 <= seats <= MOST_SEATS:
-        raise MalformedError(f"numPlayers is from 2 to {MOST_SEATS}, not {seats}.")
+    if not 2 <= seats <= MAX_SEATS:
+        raise MalformedError(f"numPlayers is from 2 to {MAX_SEATS}, not {seats}.")
     blinds = _numbers(settings, "blind", seats)
     preflop, *later = (position - 1 for position in _numbers(settings, "firstPlayer", 4))
     small = (preflop - 2) % seats

@@ -1,13 +1,14 @@
 """One hand of limit hold'em: the betting, with cards."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 from fourbet.cards.evaluator import made_by, showdown_score
 from fourbet.cards.notation import (
     DECK,
     Cards,
     CardsLike,
+    format_cards,
     parse_cards,
     parse_hole,
     require_distinct,
@@ -40,7 +41,7 @@ class Hand:
         blinds: Sequence[int] | None = None,
         dead: Sequence[int] | None = None,
     ) -> None:
-        if isinstance(holes, str):
+        if isinstance(holes, str) or not isinstance(holes, Sized | None):
             raise MalformedError(f"Give holes as a list such as ['AhQs', '7h9h'], not {holes!r}.")
         if stacks is None:
             stacks = [DEEP_STACK] * (2 if holes is None else len(holes))
@@ -53,22 +54,51 @@ class Hand:
         self._betting = betting
         self._runout = board
 
+    def __repr__(self) -> str:
+        holes = " ".join(map(format_cards, self.holes))
+        board = f" on {format_cards(self.board)}" if self.board else ""
+        state = f"net {self.net}" if self.is_over else f"pot {self.pot}, seat {self.seat} to act"
+        return f"<Hand {holes}{board}, history {self.history!r}, {state}>"
+
+    def copy(self) -> "Hand":
+        """An independent hand in the same state, with the same cards to come."""
+        return dealt_hand(self._betting.copy(), self.holes, self._runout)
+
+    __copy__ = copy
+
     @property
     def is_over(self) -> bool:
+        """Whether the betting has ended, by a fold or at a showdown."""
         return self._betting.seat is None
 
     @property
     def seat(self) -> int | None:
-        """The seat to act."""
+        """The seat to act, or None once the hand is over."""
         return self._betting.seat
 
     @property
+    def street(self) -> int:
+        """The latest betting round: 0 before the flop, up to 3 on the river."""
+        return self._betting.street
+
+    @property
     def history(self) -> str:
+        """The betting so far, such as `rc/cr`, with `/` between streets."""
         return self._betting.history
 
     @property
     def pot(self) -> int:
+        """All the chips put in, those of this street included."""
         return self._betting.pot
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """Each seat's chips behind. Once the hand is over, the pot has been paid into them."""
+        betting = self._betting
+        if not self.is_over:
+            return tuple(betting.stacks)
+        parts = zip(betting.stacks, betting.spent, betting.dead, self.net, strict=True)
+        return tuple(map(sum, parts))
 
     @property
     def board(self) -> Cards:
@@ -90,11 +120,16 @@ class Hand:
         return settle(self._betting, scores)
 
     def legal_actions(self) -> tuple[Action, ...]:
+        """The actions that `act` accepts now."""
         return self._betting.legal_actions()
 
     def act(self, action: Action | str) -> Action:
         """Play an Action or its letter, and return it as it took effect."""
         return self._betting.act(action)
+
+    def undo(self) -> Action:
+        """Take back the last action, and return it. The cards to come stay the same."""
+        return self._betting.undo()
 
     def view(self) -> View:
         """What the player to act may see."""
@@ -148,7 +183,7 @@ def dealt_hand(betting: Betting, holes: Sequence[Cards], board: Cards) -> Hand:
     return hand
 
 
-def act_aloud(hand: Hand, asked: Action) -> list[Event]:
+def act_with_events(hand: Hand, asked: Action) -> list[Event]:
     """Play an action, and return all that the table then sees, up to the next turn or the end."""
     betting, runout = hand._betting, hand._runout
     seat, street, pot = betting.seat, betting.street, betting.pot

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from fourbet.cards.ranking import Ranking
 from fourbet.errors import MalformedError
 
-MOST_SEATS = 12
+MAX_SEATS = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ class Rules:
         _require(_whole(self.bets, 1), f"bets are whole chips from 1 up, not {self.bets}")
         _require(_whole(self.max_raises, 0), f"max_raises are counts, not {self.max_raises}")
         _require(_whole((self.raises_per_hand or 0,), 0), "raises_per_hand is a count or None")
-        _require(self.max_seats in range(2, MOST_SEATS + 1), f"max_seats is from 2 to {MOST_SEATS}")
+        _require(self.max_seats in range(2, MAX_SEATS + 1), f"max_seats is from 2 to {MAX_SEATS}")
         _require(self.showdown in get_args(Ranking), "showdown is 'poker' or 'course'")
         _require(
             isinstance(self.time_limit, int | float) and self.time_limit > 0,
@@ -107,8 +107,8 @@ def same_heads_up_game(first: Rules, second: Rules) -> bool:
     return game(first) == game(second)
 
 
-def _whole(numbers: tuple[int, ...], least: int) -> bool:
-    return all(type(number) is int and number >= least for number in numbers)
+def _whole(numbers: tuple[int, ...], minimum: int) -> bool:
+    return all(type(number) is int and number >= minimum for number in numbers)
 
 
 def _require(holds: bool, rule: str) -> None:

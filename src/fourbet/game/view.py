@@ -30,7 +30,7 @@ class View(NamedTuple):
 
 
 class GameStarted(NamedTuple):
-    """Players keep their numbers for a whole game, while their seats change from hand to hand."""
+    """A game begins. Players keep their numbers throughout, while their seats change each hand."""
 
     player: int  # the receiver's own number
     stacks: tuple[int, ...]  # by player
@@ -38,6 +38,8 @@ class GameStarted(NamedTuple):
 
 
 class HandStarted(NamedTuple):
+    """A hand is dealt. Each player gets its own event, with its seat and hole cards."""
+
     seat: int
     hole: Cards
     players: tuple[int, ...]  # by seat
@@ -45,6 +47,8 @@ class HandStarted(NamedTuple):
 
 
 class ActionTaken(NamedTuple):
+    """A player has acted."""
+
     seat: int
     action: Action
     chips: int  # added to the pot
@@ -52,11 +56,15 @@ class ActionTaken(NamedTuple):
 
 
 class StreetDealt(NamedTuple):
+    """The flop, turn or river is dealt. `board` holds all the cards face up."""
+
     street: int
     board: Cards
 
 
 class Shown(NamedTuple):
+    """One player's hand at a showdown."""
+
     seat: int
     hole: Cards | None  # None where the rules hide the suits
     ranks: tuple[int, ...]  # of the hole cards, 2 to 14, the higher first
@@ -64,10 +72,14 @@ class Shown(NamedTuple):
 
 
 class Showdown(NamedTuple):
+    """All who have not folded show their hands."""
+
     hands: tuple[Shown, ...]
 
 
 class HandEnded(NamedTuple):
+    """The hand is over, and the pot is paid."""
+
     history: str
     board: Cards  # as far as it was dealt
     net: tuple[int, ...]  # by seat

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from fourbet.cards.notation import Cards
 from fourbet.game.actions import Action
 from fourbet.game.betting import Betting
-from fourbet.game.rules import MOST_SEATS, Rules
+from fourbet.game.rules import MAX_SEATS, Rules
 
 CHIPS = "chips"
 B = TypeVar("B", bound=Betting)
@@ -129,7 +129,7 @@ def house_rules(
         big_blind=blinds[1],
         bets=(small_bet, small_bet, big_bet, big_bet),
         max_raises=(cap - 1, cap, cap, cap),
-        max_seats=MOST_SEATS,
+        max_seats=MAX_SEATS,
         uncapped_heads_up=True,
         small_blind_first=small_blind_first,
     )

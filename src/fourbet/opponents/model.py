@@ -8,13 +8,13 @@ import numpy as np
 
 from fourbet.cards.evaluator import made_hands
 from fourbet.errors import IllegalActionError
-from fourbet.game.actions import CALL, FOLD, RAISE, Action, parse_action
+from fourbet.game.actions import ACTIONS, CALL, FOLD, RAISE, Action, parse_action
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
 from fourbet.game.view import ActionTaken, Event, HandEnded, HandStarted, Showdown, StreetDealt
 from fourbet.opponents.net import Correction, Floats, OpponentNet, shipped_net, surprise
 from fourbet.opponents.profile import Profile
-from fourbet.opponents.watch import ACTIONS, Watch
+from fourbet.opponents.watch import Watch
 
 # A stranger counts as this many actions of the usual style.
 PRIOR_ACTIONS = 10

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fourbet.cards.holes import holes_without
 from fourbet.cards.notation import Cards
 from fourbet.game.actions import FOLD, RAISE, Action
-from fourbet.game.rules import MOST_SEATS, Rules
+from fourbet.game.rules import MAX_SEATS, Rules
 from fourbet.game.view import ActionTaken, Event, HandStarted, StreetDealt
 from fourbet.opponents.clues import Clue, weights_after
 from fourbet.opponents.tendencies import Shares, Tendencies, Turn
@@ -29,7 +29,7 @@ class Reader:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._by_player: defaultdict[int, Tendencies] = defaultdict(Tendencies)
-        self._start_hand(HandStarted(0, (), tuple(range(MOST_SEATS)), ()))
+        self._start_hand(HandStarted(0, (), tuple(range(MAX_SEATS)), ()))
 
     def observe(self, event: Event) -> None:
         if type(event) is ActionTaken:

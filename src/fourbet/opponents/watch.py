@@ -15,7 +15,6 @@ from fourbet.game.rules import Rules
 from fourbet.game.view import Shown
 from fourbet.opponents.profile import CALLED, CHECKED, FRESH, LED, RAISED, Profile, Spot
 
-ACTIONS = (FOLD, CALL, RAISE)
 CLASSIC_INPUTS = (
     *("players left", "bets to call", "an ace on the board", "a king on the board"),
     *("players yet to act", "the last action was a bet", "the last action was a raise"),

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from fourbet.cards.notation import DECK, Cards, format_cards, parse_cards
 from fourbet.game.actions import Action
 from fourbet.game.betting import Betting, replay
-from fourbet.game.hand import Hand, act_aloud, dealt_hand
+from fourbet.game.hand import Hand, act_with_events, dealt_hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, HandStarted
 from fourbet.room.setup import PERSON, Setup
@@ -64,7 +64,7 @@ class HandLog:
     def public_events(self, rules: Rules) -> Iterator[Event]:
         _, hand = self.opening(rules)
         for move in self.moves:
-            yield from act_aloud(hand, Action(move))
+            yield from act_with_events(hand, Action(move))
 
     def to_json(self) -> dict[str, Any]:
         """All but the thoughts, which are long and seldom needed."""

@@ -7,7 +7,7 @@ from fourbet.arena.runouts import card_luck
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
 from fourbet.game.betting import Betting
-from fourbet.game.hand import act_aloud
+from fourbet.game.hand import act_with_events
 from fourbet.room.log import HandLog, Thought, deal
 from fourbet.room.players import Players
 from fourbet.room.setup import PERSON, Roster, Setup
@@ -78,7 +78,7 @@ class Sitting:
         self._play(*self._seated().decide(self.log.players[view.seat], view))
 
     def _play(self, action: Action, thought: Thought) -> None:
-        self._seated().tell(act_aloud(self._hand, action))
+        self._seated().tell(act_with_events(self._hand, action))
         self.log.moves = self._hand.history.replace("/", "")
         self.log.thoughts.append(thought)
         if self._hand.is_over:

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from fourbet.bots.lookahead.spots import Spot
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
+from fourbet.game.tree import Node
 
 IMAGINED = {FOLD: 1, CALL: 3, RAISE: 1}  # counted in advance, so that a little proves little
 
@@ -22,23 +22,23 @@ class Habits:
         self._seen: Counter[tuple[int, bool, Action]] = Counter()
         self._replies: dict[tuple[int, bool, int], list[Reply]] = {}
 
-    def record(self, spot: Spot, action: Action) -> None:
-        self._seen[spot.street, spot.facing_bet, action] += 1
+    def record(self, node: Node, action: Action) -> None:
+        self._seen[node.street, node.facing_bet, action] += 1
         for choices in (1, 2, 3):
-            self._replies.pop((spot.street, spot.facing_bet, choices), None)
+            self._replies.pop((node.street, node.facing_bet, choices), None)
 
-    def replies(self, spot: Spot) -> list[Reply]:
-        """A reply for each of `spot.choices`."""
-        situation = spot.street, spot.facing_bet, len(spot.choices)
+    def replies(self, node: Node) -> list[Reply]:
+        """A reply for each of `node.choices`."""
+        situation = node.street, node.facing_bet, len(node.choices)
         if situation not in self._replies:
-            self._replies[situation] = self._estimate(spot)
+            self._replies[situation] = self._estimate(node)
         return self._replies[situation]
 
-    def _estimate(self, spot: Spot) -> list[Reply]:
+    def _estimate(self, node: Node) -> list[Reply]:
         """Suppose that it folds its weakest hands and raises its strongest."""
         counts = {
-            action: IMAGINED[action] + self._seen[spot.street, spot.facing_bet, action]
-            for action, _ in spot.choices
+            action: IMAGINED[action] + self._seen[node.street, node.facing_bet, action]
+            for action, _ in node.choices
         }
         replies, weaker = [], 0.0
         for action, count in counts.items():

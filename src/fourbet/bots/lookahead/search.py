@@ -9,11 +9,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from fourbet.bots.lookahead.habits import Habits
 from fourbet.bots.lookahead.prospects import prospects
-from fourbet.bots.lookahead.spots import Spot, first_spot
 from fourbet.bots.parameters import TUNED, Parameter, Space, Values, filled
 from fourbet.cards.notation import DECK
 from fourbet.game.actions import FOLD, Action
 from fourbet.game.rules import Rules
+from fourbet.game.tree import Node, root
 from fourbet.game.view import ActionTaken, Event, HandStarted, View
 
 DEPTH = 4  # actions, ours and theirs
@@ -46,10 +46,10 @@ class Lookahead:
 
     def __init__(self, rules: Rules, parameters: Values | None = None) -> None:
         self._weights = Weights(**filled(self.PARAMETERS, parameters or _shipped_weights()))
-        self._first_spot = first_spot(rules)
+        self._root = root(rules)
         self._habits = Habits()
         self._values: dict[Action, float] = {}
-        self._seat, self._spot = 0, self._first_spot
+        self._seat, self._node = 0, self._root
         self._cards = prospects(DECK[:2], (), rules.showdown)  # loads the evaluator, off the clock
 
     def act(self, view: View) -> Action:
@@ -63,11 +63,11 @@ class Lookahead:
 
     def observe(self, event: Event) -> None:
         if isinstance(event, HandStarted):
-            self._seat, self._spot = event.seat, self._first_spot
+            self._seat, self._node = event.seat, self._root
         elif isinstance(event, ActionTaken):
             if event.seat != self._seat:
-                self._habits.record(self._spot, event.action)
-            self._spot = self._spot.after[event.action]
+                self._habits.record(self._node, event.action)
+            self._node = self._node.after(event.action)
 
     def explain(self) -> Mapping[str, Any]:
         values = {action.name.lower(): value for action, value in self._values.items()}
@@ -97,47 +97,47 @@ class Lookahead:
             if action in actions
         }
 
-    def _read_betting(self, history: str) -> tuple[Spot, float]:
-        """The spot that `history` reaches, and the sum of the opponent's tells on the way."""
-        spot, tell = self._first_spot, 0.0
+    def _read_betting(self, history: str) -> tuple[Node, float]:
+        """The node that `history` reaches, and the sum of the opponent's tells on the way."""
+        node, tell = self._root, 0.0
         for letter in history.replace("/", ""):
-            if spot.seat != self._seat:
-                tell += sum(one.tell for one in self._habits.replies(spot) if one.action == letter)
-            spot = spot.after[Action(letter)]
-        return spot, tell
+            if node.seat != self._seat:
+                tell += sum(one.tell for one in self._habits.replies(node) if one.action == letter)
+            node = node.after(letter)
+        return node, tell
 
-    def _value(self, spot: Spot, street: int, strength: float, tell: float, depth: int) -> float:
-        """What `spot` is worth to us, if our hand had this `strength` on that `street`."""
-        if spot.folder is not None:
-            return -spot.stake if spot.folder == self._seat else spot.stake
-        if spot.seat is None or depth == 0 or spot.street > self._now.street + 1:
-            return self._evaluate(spot, strength, tell)
-        if spot.street > street:  # chance deals
+    def _value(self, node: Node, street: int, strength: float, tell: float, depth: int) -> float:
+        """What `node` is worth to us, if our hand had this `strength` on that `street`."""
+        if node.folder is not None:
+            return node.big_blinds_at_stake * (-1 if node.folder == self._seat else 1)
+        if node.seat is None or depth == 0 or node.street > self._now.street + 1:
+            return self._evaluate(node, strength, tell)
+        if node.street > street:  # chance deals
             return sum(
-                bucket.chance * self._value(spot, spot.street, bucket.strength, tell, depth)
+                bucket.chance * self._value(node, node.street, bucket.strength, tell, depth)
                 for bucket in self._cards.buckets
             )
-        if spot.seat == self._seat:  # we take the best
-            return max(self._value(to, street, strength, tell, depth - 1) for _, to in spot.choices)
+        if node.seat == self._seat:  # we take the best
+            return max(self._value(to, street, strength, tell, depth - 1) for _, to in node.choices)
         # The opponent does as it usually does, or at worst what hurts us most.
         usual, worst = 0.0, math.inf
-        for (_, to), reply in zip(spot.choices, self._habits.replies(spot), strict=True):
+        for (_, to), reply in zip(node.choices, self._habits.replies(node), strict=True):
             value = self._value(to, street, strength, tell + reply.tell, depth - 1)
             usual, worst = usual + reply.chance * value, min(worst, value)
         return usual + self._weights.caution * (worst - usual)
 
-    def _evaluate(self, spot: Spot, strength: float, tell: float) -> float:
+    def _evaluate(self, node: Node, strength: float, tell: float) -> float:
         """The linear evaluation at the cut-off. A lead runs from −1, sure to lose, to 1."""
-        weights, stake = self._weights, spot.stake
+        weights, stake = self._weights, node.big_blinds_at_stake
         lead = 2 * strength - 1
         # A player who acts strong is as hard to beat as the best of several random hands.
         wary_lead = 2 * math.pow(strength, math.exp(2 * tell)) - 1
         return (
             weights.strength * stake * lead
-            + weights.potential * stake * self._cards.potential * len(spot.later_bets)
+            + weights.potential * stake * self._cards.potential * len(node.later_bets)
             + weights.pot * stake
             + weights.behaviour * stake * (wary_lead - lead)
-            + weights.later_bets * sum(spot.later_bets) * wary_lead
+            + weights.later_bets * sum(node.later_bets) * wary_lead
         )
 
 

@@ -10,16 +10,15 @@ import numpy as np
 from fourbet.bots.mixing import NAMES, Mix, describe, describe_range, playable
 from fourbet.bots.shark.bands import bands_on
 from fourbet.bots.shark.model import OpponentModel
-from fourbet.bots.shark.response import TURN, Response
+from fourbet.bots.shark.response import Response
 from fourbet.bots.shark.spots import Spots, as_policy, row_of, spots_of
 from fourbet.cards.holes import STARTING_HAND, holes_without
 from fourbet.cards.ranking import Ranking
-from fourbet.game.actions import Action
+from fourbet.game.actions import ACTIONS, TURN, Action
 from fourbet.game.hand import BOARD_SIZES, Hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
 from fourbet.solver.lanes import Floats
-from fourbet.solver.tree import ACTIONS
 
 
 class Decision(NamedTuple):

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from fourbet.bots.shark.evidence import Choice, answers_in
 from fourbet.bots.shark.model import Answer, OpponentModel
 from fourbet.bots.shark.words import Notes
+from fourbet.game.actions import ACTIONS
 from fourbet.solver.blueprint import Blueprint
-from fourbet.solver.tree import ACTIONS
 
 # Evidence is a logarithm of odds. It is bounded, so that the read can turn when the opponent does.
 _FIRST_EVIDENCE, _LEAST_EVIDENCE, _MOST_EVIDENCE = -2.0, -16.0, 14.0

@@ -18,10 +18,10 @@ from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import STARTING_HAND, hole_index
 from fourbet.cards.notation import DECK, Cards
 from fourbet.cards.ranking import Ranking
+from fourbet.game.actions import FLOP, PREFLOP, RIVER, TURN
 from fourbet.odds.chances import equity_against_random
 from fourbet.solver.lanes import Floats
 
-PREFLOP, FLOP, TURN, RIVER = range(4)
 _RIVERS = 44  # that can come, once both hands are known
 _SAMPLES = 500  # for our own equity after each turn card
 _TINY = np.float32(1e-30)

@@ -6,7 +6,7 @@ from fourbet.cards.evaluator import showdown_score
 from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.game.actions import CALL, FOLD, Action
 from fourbet.game.betting import DEEP_STACK, Betting, replay
-from fourbet.game.hand import BOARD_SIZES, Hand, act_aloud, dealt_hand
+from fourbet.game.hand import BOARD_SIZES, Hand, act_with_events, dealt_hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import ENDLESS, Event, GameStarted, HandStarted
 
@@ -35,7 +35,7 @@ class Player:
         self._last = state
         hand = dealt_hand(self._betting, state.holes, state.board)
         for letter in state.history[len(hand.history) :].replace("/", ""):
-            self._tell(*act_aloud(hand, Action(letter)))
+            self._tell(*act_with_events(hand, Action(letter)))
             if hand.is_over:
                 self.winnings.append(_dealers_count(hand, state.seat))
         if hand.seat != state.seat:

@@ -1,4 +1,4 @@
-"""Find the kinds of spot in which a bot loses most to the blueprint.
+"""Find the kinds of node in which a bot loses most to the blueprint.
 
 A decision's cost is what the blueprint would go on to win from there with the same cards, less
 what it would win after the bot's action. The costs of a hand's decisions add up, on average, to
@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fourbet.arena.dealer import Deal
-from fourbet.bots.lookahead.spots import Spot, first_spot
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.holes import hole_index
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.hand import BOARD_SIZES
+from fourbet.game.tree import Node, node_at
 from fourbet.game.view import View
 from fourbet.odds.chances import equity_against_random
 from fourbet.solver.blueprint import MIXES, STEPS, Blueprint, Codes
@@ -90,24 +90,23 @@ class _Playout:
         self._codes = functools.cache(self._look_up)
 
     def judge(self, decision: Decision) -> Case:
-        spot = first_spot(self._blueprint.rules)
-        for letter in decision.view.history.replace("/", ""):
-            spot = spot.after[Action(letter)]
-        cost = self._value(spot) - self._value(spot.after[decision.action])
-        return Case(decision, -cost if spot.seat else cost, self._mix(spot))
+        node = node_at(self._blueprint.rules, decision.view.history)
+        cost = self._value(node) - self._value(node.after(decision.action))
+        return Case(decision, -cost if node.seat else cost, self._mix(node))
 
-    def _work_out(self, spot: Spot) -> float:
+    def _work_out(self, node: Node) -> float:
         """What the small blind wins from here, on average."""
-        if spot.folder is not None:
-            return spot.stake if spot.folder else -spot.stake
-        if spot.seat is None:
-            return spot.stake * self._showdown
-        mix = self._mix(spot)
-        return sum(mix[move] * self._value(to) for move, to in spot.after.items() if mix[move])
+        if node.folder is not None:
+            return node.big_blinds_at_stake if node.folder else -node.big_blinds_at_stake
+        if node.seat is None:
+            return node.big_blinds_at_stake * self._showdown
+        mix = self._mix(node)
+        legal = node.betting.legal_actions()
+        return sum(mix[move] * self._value(node.after(move)) for move in legal if mix[move])
 
-    def _mix(self, spot: Spot) -> dict[Action, float]:
-        assert spot.seat is not None
-        code = self._codes(spot.street)[self._tree[spot.street].index[spot.history], spot.seat]
+    def _mix(self, node: Node) -> dict[Action, float]:
+        assert node.seat is not None
+        code = self._codes(node.street)[self._tree[node.street].index[node.history], node.seat]
         return {
             action: steps / STEPS
             for action, steps in zip(Action, MIXES[code].tolist(), strict=True)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.cards.evaluator import made_by
-from fourbet.game.actions import RAISE
+from fourbet.game.actions import ACTIONS, RAISE
 from fourbet.game.betting import Betting
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.view import Shown
@@ -18,7 +18,7 @@ from fourbet.histories.record import HandRecord
 from fourbet.histories.replay import steps
 from fourbet.opponents.net import Floats, surprise
 from fourbet.opponents.profile import SPOTS, Profile
-from fourbet.opponents.watch import ACTIONS, CLASSIC_INPUTS, Watch
+from fourbet.opponents.watch import CLASSIC_INPUTS, Watch
 
 
 class Examples(NamedTuple):
