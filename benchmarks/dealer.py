@@ -1,12 +1,12 @@
 """Heads-up hands a second between Python bots on one core, beside RLCard's."""
 
-import os
 import random
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
+import psutil
 import rlcard
 from rlcard.agents.random_agent import RandomAgent
 
@@ -41,6 +41,12 @@ def own_rate(bot, repeats=3, clock=time.process_time):
     return HANDS / best_seconds(match, repeats, clock)
 
 
+def seconds_of_all_processes():
+    """The CPU time of this process and of all its descendants, whether they have ended or not."""
+    this = psutil.Process()
+    return sum(sum(each.cpu_times()[:4]) for each in (this, *this.children(recursive=True)))
+
+
 def measure():
     for play, bot, agent in (("random", AnyLegal, RandomAgent), ("calling", "call", RlcardCaller)):
         ours, theirs = own_rate(bot), rlcard_rate(agent)
@@ -50,5 +56,6 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "caller.py")
         path.write_text(CALLER)
-        rate = own_rate(path, 1, lambda: sum(os.times()[:4]))  # with its processes' time
-    yield Figure("calling bots, each in its own process", rate, "hands/s")
+        ours, theirs = own_rate(path, 5, seconds_of_all_processes), rlcard_rate(RlcardCaller)
+    yield Figure("calling bots, each in its own process", ours, "hands/s")
+    yield Figure("the same, over RLCard's rate", ours / theirs, "×", at_least=2)

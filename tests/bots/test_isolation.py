@@ -6,7 +6,7 @@ import pytest
 
 from fourbet import FourbetError, Rules
 from fourbet.arena.match import play_match
-from fourbet.bots.hosting import isolation
+from fourbet.bots.hosting import channel, isolation
 
 STANDARD = Rules.named("standard")
 HURRIED = dataclasses.replace(STANDARD, time_limit=0.2)
@@ -61,7 +61,7 @@ def test_a_dead_process_is_replaced_and_told_of_the_hand(play, death, detail):
 
 
 def test_a_bot_that_always_hangs_sits_out_and_leaves_no_process(play, tmp_path, monkeypatch):
-    monkeypatch.setattr(isolation, "GRACE_SECONDS", 0.05)
+    monkeypatch.setattr(channel, "GRACE_SECONDS", 0.05)
     body = (
         "with open('pids', 'a') as file: print(os.getpid(), file=file)\nwhile True: time.sleep(1)"
     )
@@ -75,7 +75,7 @@ def test_a_bot_that_always_hangs_sits_out_and_leaves_no_process(play, tmp_path, 
 
 
 def test_a_bot_that_hangs_now_and_then_sits_out_in_the_end(play, monkeypatch):
-    monkeypatch.setattr(isolation, "GRACE_SECONDS", 0.05)
+    monkeypatch.setattr(channel, "GRACE_SECONDS", 0.05)
     monkeypatch.setattr(isolation, "MAX_HANGS", 2)
     tally = play("if view.street == 1: time.sleep(600)", HURRIED, hands=50).tally
     assert (tally.timeouts, tally.actions["c"]) == (50, 2)
@@ -94,7 +94,7 @@ def test_a_failure_to_listen_is_counted_but_folds_nothing(play):
 
 def test_a_bot_that_hangs_while_loading_is_refused(play, monkeypatch):
     monkeypatch.setattr(isolation, "LOADING_SECONDS", 0.3)
-    monkeypatch.setattr(isolation, "GRACE_SECONDS", 0.05)
+    monkeypatch.setattr(channel, "GRACE_SECONDS", 0.05)
     with pytest.raises(FourbetError, match="It took longer"):
         play("pass", more="time.sleep(600)")
 

@@ -3,15 +3,13 @@
 from time import perf_counter
 
 from fourbet.arena.tally import Fault, Tally
-from fourbet.bots.hosting.clock import seconds_queued
+from fourbet.bots.hosting.clock import QUEUE_READ_EVERY, seconds_queued
 from fourbet.bots.hosting.faults import describe_error, overrun
 from fourbet.bots.protocol import Bot, Observer
 from fourbet.cards.notation import format_cards
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
 from fourbet.game.view import Event, View
-
-_QUEUE_READ_EVERY = 0.02  # seconds; a reading costs more than a quick decision
 
 
 class Referee:
@@ -32,7 +30,7 @@ class Referee:
     def act(self, view: View) -> Action:
         start = perf_counter()
         if start > self._next_reading:
-            self._queued, self._next_reading = seconds_queued(), start + _QUEUE_READ_EVERY
+            self._queued, self._next_reading = seconds_queued(), start + QUEUE_READ_EVERY
             start = perf_counter()
         try:
             try:

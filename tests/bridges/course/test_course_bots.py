@@ -91,7 +91,7 @@ def test_harmless_habits_are_no_faults(student, parts):
         ("return 'Call'", "returned 'Call'"),
         ("return 1 / 0", 'student.py", line 10, in declare_action'),
         ("sys.exit(3)", "SystemExit: 3"),
-        ("os._exit(7)", "died with exit status 7"),
+        ("os._exit(7)", "ended with status 7"),
     ],
 )
 def test_a_failed_action_is_a_counted_fold(student, act, kept):

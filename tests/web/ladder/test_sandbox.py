@@ -15,7 +15,7 @@ import pytest
 from fourbet import FourbetError, Rules
 from fourbet.arena import ladder
 from fourbet.arena.match import play_match
-from fourbet.bots.hosting import isolation
+from fourbet.bots.hosting import channel
 from fourbet.bots.hosting import sandbox as walls
 from fourbet.bridges.course import player
 from fourbet.web.ladder.uploads import Upload, read_upload
@@ -132,7 +132,7 @@ def test_a_garbled_or_endless_reply_costs_only_its_process(kind, reply):
 
 @either_kind
 def test_a_stuck_bot_is_ended(kind, monkeypatch):
-    monkeypatch.setattr(isolation, "GRACE_SECONDS", 0.05)
+    monkeypatch.setattr(channel, "GRACE_SECONDS", 0.05)
     monkeypatch.setattr(player, "GRACE_SECONDS", 0.05)
     body = "os.setsid()\nwhile True:\n    try: time.sleep(9)\n    except BaseException: pass"
     (fault,) = faults(bot(kind, body), dataclasses.replace(RULES, time_limit=0.1))

@@ -1,10 +1,15 @@
 """A course bot as one of ours. Whatever its process does, the game goes on."""
 
+import json
+import os
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from fourbet.bots import hosting
 from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.supervisor import EXIT_SECONDS, ProcessLost, Supervisor
 from fourbet.bridges.course.messages import (
     ACTION_NAMES,
     DECLARE_ACTION,
@@ -13,7 +18,6 @@ from fourbet.bridges.course.messages import (
     Call,
     Narrator,
 )
-from fourbet.bridges.course.process import ProcessLostError, RunnerProcess
 from fourbet.errors import FourbetError
 from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
@@ -21,10 +25,11 @@ from fourbet.game.view import Event, View
 
 LOAD_SECONDS = 15.0  # also for the start of a game, where bots read their tables
 NOTICE_SECONDS = 3.0
-GRACE_SECONDS = 0.5  # for the runner's own alarm, which spares the bot's memory
+GRACE_SECONDS = 0.5  # for the host's own alarm, which spares the bot's memory
 LOAD_ATTEMPTS = 2
 STRIKES = 3  # a notice that hangs or kills the bot this often is no longer sent
 
+_COURSE_HOST = Path(hosting.__file__).with_name("course_host.py")
 _ACTIONS = {name: action for action, name in ACTION_NAMES.items()}
 _BRIEFING = ("set_uuid", GAME_START, ROUND_START)
 _NEVER_LOADS: set[str] = set()  # so that a tournament does not wait again in each game
@@ -37,8 +42,19 @@ class CourseBotError(FourbetError):
 class Launch(NamedTuple):
     python: str
     folder: Path
-    request: dict[str, Any]  # the arguments of the runner's load(), but for the seed
+    request: dict[str, Any]  # the arguments of the host's load(), but for the seed
     bundle: Bundle
+
+    def start(self) -> Supervisor:
+        environment = dict(os.environ)
+        search = environment.pop("PYTHONPATH", "")
+        if self.python != sys.executable:  # our settings would point it at the wrong libraries
+            environment.pop("PYTHONHOME", None)
+        elif search:
+            folders = (str(Path(folder).absolute()) for folder in search.split(os.pathsep))
+            environment["PYTHONPATH"] = os.pathsep.join(folders)
+        command = [self.python, "-B", str(_COURSE_HOST), str(os.getpid())]
+        return Supervisor(command, self.folder, self.bundle, environment)
 
 
 class CourseBot:
@@ -50,7 +66,7 @@ class CourseBot:
         self._launch, self._seed = launch, seed
         self._time_limit = rules.time_limit
         self._narrator = Narrator(rules, seed)
-        self._process: RunnerProcess | None = None
+        self._process: Supervisor | None = None
         self._starts = 0
         self._load_failure: Exception | None = None
         self._introduction: dict[str, Any] = {}
@@ -88,7 +104,7 @@ class CourseBot:
 
     def close(self) -> None:
         if self._process:
-            self._process.close()
+            self._process.end(EXIT_SECONDS)
         self._process = None
 
     def __enter__(self) -> Self:
@@ -117,8 +133,10 @@ class CourseBot:
             try:
                 self._load()
                 return
-            except ProcessLostError as loss:
-                failure = stuck if loss.stuck else CourseBotError(f"It {loss} while loading.")
+            except ProcessLost as loss:
+                failure = (
+                    stuck if loss.stuck else CourseBotError(f"Its process {loss} while loading.")
+                )
                 self._faults.append(failure)
             except FourbetError as error:
                 failure = error
@@ -129,13 +147,13 @@ class CourseBot:
         self._faults = [failure]
 
     def _load(self) -> None:
-        process = RunnerProcess(self._launch.python, self._launch.folder, self._launch.bundle)
+        process = self._launch.start()
         # A replacement with the same seed might make the same fatal draw.
         seed = (self._seed + self._starts) % 2**32
         self._starts += 1
-        reply = process.request(self._launch.request | {"seed": seed}, LOAD_SECONDS)
+        reply = _request(process, self._launch.request | {"seed": seed}, LOAD_SECONDS)
         if "idle" not in reply:
-            process.close()
+            process.end(EXIT_SECONDS)
             trace = reply.get("error") or reply["late"]
             hint = "\nIf it is Python 2, give --python." if _is_old_python(trace) else ""
             raise CourseBotError(f"It cannot be loaded:\n{trace}{hint}")
@@ -157,18 +175,28 @@ class CourseBot:
         assert self._process
         overrun = f"{call.callback}() took longer than {1000 * seconds:g} ms"
         try:
-            reply = self._process.request((*call, seconds), seconds + GRACE_SECONDS)
-        except ProcessLostError as loss:
+            reply = _request(self._process, (*call, seconds), seconds + GRACE_SECONDS)
+        except ProcessLost as loss:
             self._process = None
             if loss.stuck:
                 raise TimeoutError(f"{overrun} and would not stop, so it was replaced.") from None
-            raise CourseBotError(f"It {loss} in {call.callback}(), and was replaced.") from None
+            raise CourseBotError(
+                f"Its process {loss} in {call.callback}(), and was replaced."
+            ) from None
         if "late" in reply:
             raise TimeoutError(f"{overrun}.\n{reply['late']}".rstrip())
         if "error" in reply:
             outcome = ", and was folded" if call.callback == DECLARE_ACTION else ""
             raise CourseBotError(f"{call.callback}() failed{outcome}:\n{reply['error']}")
         return reply
+
+
+def _request(process: Supervisor, message: object, seconds: float) -> dict[str, Any]:
+    reply, _ = process.exchange(json.dumps(message).encode() + b"\n", seconds, 0)
+    try:
+        return dict(json.loads(reply))
+    except (ValueError, TypeError, RecursionError):
+        raise process.give_up() from None
 
 
 def _is_old_python(trace: str) -> bool:

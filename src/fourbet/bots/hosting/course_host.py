@@ -1,7 +1,8 @@
-"""Host one course bot, in a process of its own. Standard library only; Python 2.7 and 3.
+"""The program in which a course bot runs. Standard library only; Python 2.7 and 3.
 
 Each line in is a JSON request, and gets one line out. The first request says what to load. The
-others are [callback, arguments, seconds allowed].
+others are [callback, arguments, seconds allowed]. It is run by path, with the id of the dealer's
+process as its argument.
 """
 
 # ruff: noqa: PTH119, PTH122, PTH123, UP024
@@ -10,13 +11,14 @@ others are [callback, arguments, seconds allowed].
 import importlib
 import json
 import os
-import random
 import signal
 import sys
 import threading
 import time
 import traceback
 import types
+
+import child
 
 ACTIONS = ("fold", "call", "raise")
 ARGUMENT_COUNTS = {
@@ -28,6 +30,7 @@ ARGUMENT_COUNTS = {
 }
 TRACEBACK_CHARACTERS = 4000
 now = getattr(time, "perf_counter", time.time)
+interrupt_main = __import__("thread" if str is bytes else "_thread").interrupt_main
 
 
 class OutOfTime(AssertionError):
@@ -35,7 +38,9 @@ class OutOfTime(AssertionError):
 
 
 class Alarm:
-    """Interrupts a call when its time is up. On Windows, the parent's own clock has to."""
+    """Interrupts a call when its time is up, by a thread where there is no timer signal."""
+
+    timer = None
 
     def __init__(self, seconds):
         self.seconds = seconds
@@ -55,13 +60,20 @@ class Alarm:
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGALRM, handler)
             signal.setitimer(signal.ITIMER_REAL, seconds)
+            return
+        signal.signal(signal.SIGINT, handler)
+        if self.timer:
+            self.timer.cancel()
+        if seconds:
+            self.timer = threading.Timer(seconds, interrupt_main)
+            self.timer.start()
 
     def __enter__(self):
         self.set(self.seconds, self.ring)
         return self
 
     def __exit__(self, *error):
-        self.set(0, signal.SIG_IGN)
+        self.set(0, lambda number, frame: None)
 
 
 def seconds_queued():
@@ -74,8 +86,11 @@ def seconds_queued():
 
 
 def main():
-    requests, replies = take_over_standard_streams()
-    exit_with_parent()
+    del sys.modules["child"]  # the bot may have a module of that name
+    pipes = child.take_pipes()
+    child.keep_from_forks(pipes)
+    child.end_with(int(sys.argv[1]))
+    requests, replies = os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb")
     player = None
     for line in iter(requests.readline, b""):
         request = native(json.loads(line.decode("ascii")))
@@ -88,29 +103,6 @@ def main():
             reply = {"late" if isinstance(error, OutOfTime) else "error": bots_traceback()}
         replies.write(json.dumps(reply).encode("ascii") + b"\n")
         replies.flush()
-
-
-def take_over_standard_streams():
-    """Keep the pipes for ourselves: bots print, and some read."""
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    return pipes
-
-
-def exit_with_parent():
-    """A bot in an endless loop would otherwise outlive a match that was killed."""
-
-    def watch(parent, getppid, sleep):
-        while getppid() == parent:
-            sleep(1)
-        os._exit(1)
-
-    if hasattr(os, "getppid"):
-        watcher = threading.Thread(target=watch, args=(os.getppid(), os.getppid, time.sleep))
-        watcher.daemon = True
-        watcher.start()
 
 
 def native(value):
@@ -128,7 +120,7 @@ def load(paths, file, package, class_name, spare_engine, parameters, seed):
     sys.path[:1] = paths
     sys.argv = [file]
     import_engine(spare_engine)
-    random.seed(seed)
+    child.seed_chance(seed)
     module = import_bot(file, package)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(seed)
