@@ -93,6 +93,14 @@ def test_side_pots_are_paid_first_and_each_winners_five_are_marked(arrange):
     assert side["text"].startswith("raise #1 wins 40") and main["text"].startswith("You win 60")
 
 
+def test_each_pot_is_awarded_to_those_who_win_it(arrange):
+    holes = "AsKd 2h2d AhKs QsJd"
+    sitting = arrange(["raise"] * 3, holes, "2c7d9h3s4c", "c", (30, 20, 40, 40))
+    awards = show_hand(sitting.setup, sitting.log)["scenes"][-1]["awards"]
+    won = [(award["chips"], award["players"]) for award in awards]
+    assert won == [(80, [1]), (30, [0, 2]), (20, [2])]
+
+
 @pytest.mark.parametrize(
     ("bot", "moves", "stacks", "offered"),
     [

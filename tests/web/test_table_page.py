@@ -7,6 +7,9 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
+from fourbet import FourbetError
+from fourbet.bots.baselines import Caller
+from fourbet.bots.recipe import Recipe
 from fourbet.room.setup import Roster
 from fourbet.web.table_store import TableStore
 
@@ -38,7 +41,8 @@ def sit(site, visit):
 
 def test_a_hand_by_keyboard_in_which_no_hidden_card_reaches_the_browser(site, visit):
     page, received = visit(site.url), []
-    for bot in ("fold", "call"):  # champion makes room for them
+    page.get_by_role("button", name="Remove champion").click()
+    for bot in ("fold", "call"):
         page.get_by_role("button", name=f"Seat {bot}", exact=True).click()
     page.get_by_role("button", name="Deal me in").click()
     settled(page).get_by_label("Pace").select_option("Fast")
@@ -244,6 +248,88 @@ def test_the_minds_words_are_true(arrange, show):
     ]
 
 
+def test_every_pot_and_its_winner_stay_on_screen(arrange, show):
+    table = arrange(["raise", "raise"], "KsKd AsAd QsQd", "2c7d9h3s4c", (60, 25, 60))
+    page = show(table.finish().page, phone=True)
+    expect(page.locator("#notices li")).to_have_text(
+        ["Main pot: 75 to raise #1 (pair of aces)", "Side pot: 70 to You (pair of kings)"]
+    )
+    expect(page.locator("#commentary")).to_contain_text("You win 70")
+    expect(page.locator(".winner .bet")).to_have_text(["70", "75"])
+    assert set(cards(page, ".hole", ".best")) == {"Ks", "Kd", "As", "Ad"}
+
+
+def test_buying_back_in_is_told_for_the_whole_hand(arrange, show):
+    holes = "KsKd AsAd QsQd JsJd TsTd"
+    table = arrange(["call"] * 4, holes, "2c7d9h3s4c", (20, 1000, 20, 20, 20))
+    table.move("r")
+    table.move("next")
+    page = show(table.page, phone=True)
+    notice = page.locator("#notices .rebuys > span")
+    bought = [f"{name} 1,000" for name in ("You", "call #2", "call #3", "call #4")]
+    expect(notice).to_have_text(["Bought back in:", *bought])
+    expect(button(page, "Fold")).to_be_in_viewport(ratio=1)
+    assert notice.last.bounding_box()["y"] + 16 < button(page, "Fold").bounding_box()["y"]
+    table.finish(2)
+    page.reload()
+    expect(notice).to_have_count(5)
+
+
+def test_results_that_fail_to_load_say_so_and_can_be_tried_again(arrange, show):
+    table = arrange(["call", "fold"], "AsAd KsKd QsQd", "2c7d9h3s4c").finish(2)
+    page = show(table.page)
+    expect(button(page, "Next hand")).to_be_visible()
+    page.route(f"**{table.path}", lambda route: route.abort(), times=1)
+    page.route("**/hands?*", lambda route: route.abort(), times=1)
+    page.reload()
+    page.get_by_role("button", name="Try again").click()  # the page itself
+    page.get_by_role("button", name="Results").click()
+    expect(page.locator("#results")).to_contain_text("does not answer")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".hand-row")).to_have_count(2)
+
+
+def test_a_result_stands_beside_its_own_cards_and_its_own_hand(arrange, show):
+    table = arrange(["call", "fold"], "AsAd KsKd QsQd", "2c7d9h3s4c").finish(2)
+    assert table.hand["net"][0]
+    page = show(table.page)
+    page.get_by_role("button", name="Results").click()
+    first = page.get_by_role("button", name="Replay hand 1")
+    for player, hole, net in (("fold", "??", "0"), ("call", "KK", "−10"), ("You", "AA", "+10")):
+        page.get_by_label("Whose results").select_option(player)
+        expect(first.locator("> span")).to_have_text(["1", hole, "27934", net])
+    first.click()
+    expect(page.locator("#heading")).to_have_text("Replay of hand 1You in this hand +10")
+
+
+def test_the_lobby_says_at_once_what_cannot_be_played(show):
+    page = show("/", phone=True)
+    page.get_by_role("button", name="Remove champion").click()
+    for bot in ("call", "fold", "raise", "ring", "fuzzy", "shark"):
+        page.get_by_role("button", name=f"Seat {bot}", exact=True).dispatch_event("click")
+    expect(page.locator("#toast")).to_contain_text("shark plays heads-up only")
+    expect(page.locator("button.seated")).to_have_count(5)
+    page.get_by_label("Rules").select_option("nus")
+    expect(page.locator("#obstacle")).to_contain_text("The nus rules seat 2 players, not 6.")
+    expect(page.locator("#start")).to_be_disabled()
+    page.get_by_label("Rules").select_option("standard")
+    expect(page.locator("#start")).to_be_enabled()
+
+
+def test_the_lobby_asks_the_server_what_a_guest_can_play(host, visit):
+    def standard_only(rules):
+        if rules.name != "standard":
+            raise FourbetError("picky plays only the standard rules.")
+        return Caller(rules)
+
+    with host(bots=(Recipe("picky", standard_only),)) as site:
+        page = visit(site.url)
+        page.get_by_role("button", name="Remove champion").click()
+        page.get_by_role("button", name="Seat picky").click()
+        page.get_by_label("Rules").select_option("nus")
+        expect(page.locator("#obstacle")).to_contain_text("only the standard rules")
+
+
 DRAW_AND_MEASURE = """async ({ players, hand }) => {
   const { Felt } = await import("/static/table/felt.js");
   new Felt(document.querySelector("#felt"), players).draw(hand, hand.scenes.at(-1));
@@ -251,19 +337,50 @@ DRAW_AND_MEASURE = """async ({ players, hand }) => {
     .map((part) => part.getBoundingClientRect().toJSON());
   return [...document.querySelectorAll(".seat, .board")].map(boxes);
 }"""
+SCREENS = {"laptop": (1366, 768), "upright": (390, 720), "sideways": (720, 390)}
 
 
-@pytest.mark.parametrize("phone", [False, True])
-def test_seats_never_overlap_or_leave_the_screen(site, table_on, sit, phone):
-    tables = {seats: table_on(site.client, *["call"] * (seats - 1)) for seats in range(2, 11)}
-    page = sit(tables[2].finish(), phone=phone)
-    for seats, table in tables.items():
-        groups = page.evaluate(DRAW_AND_MEASURE, table.finish().state)
+def turn_to(page, screen):
+    page.set_viewport_size(dict(zip(("width", "height"), SCREENS[screen], strict=True)))
+
+
+def test_seats_never_overlap_or_leave_the_screen(site, table_on, show):
+    tables = {n: table_on(site.client, *["call"] * (n - 1)).finish() for n in range(2, 11)}
+    page = settled(show(tables[2].page))
+    for screen, (seats, table) in itertools.product(SCREENS, tables.items()):
+        turn_to(page, screen)
+        groups = page.evaluate(DRAW_AND_MEASURE, table.state)
         assert sorted(map(len, groups)) == [4] * seats + [5]
         for one, other in itertools.combinations(groups, 2):
-            assert not any(itertools.starmap(overlap, itertools.product(one, other))), seats
+            pairs = itertools.product(one, other)
+            assert not any(itertools.starmap(overlap, pairs)), (screen, seats)
         width = page.viewport_size["width"]
         assert all(box["left"] >= 0 and box["right"] <= width for box in itertools.chain(*groups))
+
+
+CUT_SHORT = (
+    "(all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.title)"
+)
+BOXES = "(all) => all.map((one) => one.getBoundingClientRect().toJSON())"
+
+
+def test_ten_seats_are_readable_and_distinct(arrange, show):
+    holes = "KsKd AsAd QsQd JsJd TsTd 8s8d 6s6d 5s5d KhQh JhTh"
+    bots, stacks = ["ring-aggressive"] * 2 + ["raise"] * 7, (60, 20, 30, 15, 25, 35, 60, 60, 60, 60)
+    table = arrange(bots, holes, "2c7d9h3s4c", stacks).finish()
+    names = [player["name"] for player in table.state["players"]]
+    page = show(table.page, phone=True)
+    expect(page.locator("#felt .name")).to_have_text(names)
+    expect(page.locator(".thinkers button > span:last-child")).to_have_text(names[1:])
+    pots = page.locator("#notices li")
+    assert pots.count() > 4
+    for screen in SCREENS:
+        turn_to(page, screen)
+        assert page.locator("#felt .name").evaluate_all(CUT_SHORT) == [], screen
+        others = page.locator(".plate, .note span, #controls button").evaluate_all(BOXES)
+        pairs = itertools.product(pots.evaluate_all(BOXES), others)
+        assert not any(itertools.starmap(overlap, pairs)), screen
+        expect(button(page, "Next hand")).to_be_in_viewport(ratio=0.9)
 
 
 def overlap(one, other):

@@ -13,7 +13,7 @@ from fourbet.cards.ranking import Ranking
 from fourbet.game.actions import FOLD, STREETS, Action
 from fourbet.game.betting import button
 from fourbet.game.hand import BOARD_SIZES
-from fourbet.game.pots import pots
+from fourbet.game.pots import Pot, pots
 from fourbet.room.log import HandLog, Thought, visible_holes
 from fourbet.room.offers import labels, offer, offers
 from fourbet.room.setup import PERSON, Setup
@@ -32,6 +32,7 @@ def show_hand(setup: Setup, log: HandLog) -> Json:
         "button": log.players[button(setup.rules, len(log.players))],
         "winnings": log.by_player(log.winnings),
         "net": log.by_player(log.net),
+        "rebuys": log.by_player(log.rebuys),
         "scenes": scenes,
         "decisions": stage.decisions,
         "offers": [
@@ -43,9 +44,11 @@ def show_hand(setup: Setup, log: HandLog) -> Json:
 def show_result(setup: Setup, log: HandLog) -> Json:
     """One line of a table's results."""
     hand = log.hand(setup.rules)
+    holes = log.by_player([_codes(hole) for hole in visible_holes(setup, log, hand)])
     return {
         "number": log.number,
-        "hole": _codes(visible_holes(setup, log, hand)[log.players.index(PERSON)]),
+        "hole": holes[PERSON],
+        "holes": holes,
         "board": _codes(hand.board),
         "net": log.by_player(log.net),
         "luck": log.by_player(log.luck),
@@ -72,17 +75,13 @@ class _Stage:
         self._stacks, self._bets = self.betting.stacks.copy(), self.betting.bets.copy()
         self._notes = ["Small blind", "Big blind", *[""] * (len(names) - 2)]
         self._board: Cards = ()
-        self._pots: list[int] = []
+        self._pots: list[Pot] = []  # swept, and not yet paid
+        self._awards: list[Json] = []  # the pots that have been paid, the main pot first
         self._holding = ""
 
     def scenes(self) -> Iterator[Json]:
         log, betting = self._log, self.betting
-        rebuys = (
-            f" {self._does(seat, 'buy')} {chips:,} more chips."
-            for seat, chips in enumerate(log.rebuys)
-            if chips
-        )
-        yield self._scene("deal", f"Hand {log.number}.{''.join(rebuys)}", betting.seat)
+        yield self._scene("deal", f"Hand {log.number}.", betting.seat)
         for move in log.moves:
             street = betting.street
             yield self._act(Action(move))
@@ -132,12 +131,12 @@ class _Stage:
         """Gather the bets into pots. What nobody called goes back."""
         betting = self.betting
         *_, called, most = sorted(betting.spent)
-        self._pots = [pot.chips for pot in pots(betting)]
+        *below, top = pots(betting)
         self._stacks = betting.stacks.copy()
         if not betting.folded[bettor := betting.spent.index(most)]:
-            self._pots[-1] -= most - called
+            top = top._replace(chips=top.chips - (most - called))
             self._stacks[bettor] += most - called
-        self._pots = [chips for chips in self._pots if chips]
+        self._pots = [pot for pot in (*below, top) if pot.chips]
         self._bets = [0] * len(self._bets)
         self._notes = [
             FOLD.name.title() if folded else "" if stack else "All-in"
@@ -155,6 +154,7 @@ class _Stage:
             seat for seat, chips in enumerate(won) if chips and not self.betting.folded[seat]
         ]
         if not self._hand.shown():
+            self._pots = []
             yield self._pay(winners, won, ())
             return
         self._holes = self._holes_at_end
@@ -166,14 +166,28 @@ class _Stage:
         scores = {seat: showdown_score(log.holes[seat], log.runout, order) for seat in winners}
         for score in sorted(set(scores.values())):  # side pots first, and the best hand last
             level = [seat for seat in winners if scores[seat] == score]
+            self._award(scores, score)
             fives = [best_five(log.runout + log.holes[seat], order) for seat in level]
             yield self._pay(level, won, tuple(sorted(set(itertools.chain(*fives)))))
+
+    def _award(self, scores: dict[int, int], score: int) -> None:
+        """Give away the pots that a hand with this `score` wins. They are the last ones left."""
+        log = self._log
+        while self._pots:
+            rivals = {seat: scores[seat] for seat in self._pots[-1].seats if seat in scores}
+            if max(rivals.values()) != score:
+                return
+            takers = [seat for seat in rivals if rivals[seat] == score]
+            award = {
+                "chips": self._pots.pop().chips,
+                "players": sorted(log.players[seat] for seat in takers),
+                "hand": self._made(takers[0]),
+            }
+            self._awards = [award, *self._awards]
 
     def _pay(self, winners: list[int], won: list[int], best: Cards) -> Json:
         paid = [chips * (seat in winners) for seat, chips in enumerate(won)]
         self._stacks = [stack + chips for stack, chips in zip(self._stacks, paid, strict=True)]
-        left = sum(self._log.stacks) - sum(self._stacks)
-        self._pots = [left] if left else []
         text = ", ".join(f"{self._does(seat, 'win')} {won[seat]:,}" for seat in winners)
         text += f": {self._made(winners[0])}." if best else "."
         scene = self._scene("win", text, None)
@@ -192,7 +206,8 @@ class _Stage:
             "decided": len(self.decisions),
             "board": _codes(self._board),
             "holding": self._holding,
-            "pots": self._pots,
+            "pots": [pot.chips for pot in self._pots],
+            "awards": self._awards,
             "players": self._log.by_player(seats),
         }
 

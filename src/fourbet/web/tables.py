@@ -97,6 +97,12 @@ def open_table(
     return response
 
 
+@router.post("/api/tables/check", status_code=204)
+def check_new_table(asked: NewTable, tables: Tables) -> None:
+    """Refuse a table as opening it would. Only building a user's bot shows what it can play."""
+    new_setup(tables.roster, **asked.model_dump(), seed=0)
+
+
 @router.get("/api/tables/{table}")
 def state(table: str, tables: Tables) -> Response:
     return JSONResponse(tables.state(table))

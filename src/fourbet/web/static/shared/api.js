@@ -1,4 +1,5 @@
 // Talking to the server.
+import { $, el, failure } from "./dom.js";
 
 /** Its message is for people. Its status is HTTP's, or 0 if the server is out of reach. */
 class Refusal extends Error {
@@ -19,6 +20,24 @@ export async function request(path, options = {}) {
 }
 
 export const post = (path, body) => request(path, sending(body));
+
+/** What a page cannot start without. Until `load()` succeeds, the page is its error and a button to retry. */
+export async function loadPage(load) {
+  const page = $("main");
+  for (;;) {
+    try {
+      const loaded = await load();
+      page.hidden = false;
+      return loaded;
+    } catch (refusal) {
+      const panel = el("div.page.narrow");
+      page.hidden = true;
+      page.before(panel);
+      await new Promise((retry) => panel.append(failure(refusal.message, retry)));
+      panel.remove();
+    }
+  }
+}
 
 /** Wraps `request` so that a new call drops the last one, whose promise then never settles. */
 export function latestOnly() {

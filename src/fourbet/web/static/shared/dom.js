@@ -26,6 +26,11 @@ export function keep(element, value, draw) {
   drawn.set(element, key);
 }
 
+/** An error that stays, with a button that calls `retry`. */
+export function failure(message, retry) {
+  return el("div.failure", el("p.notice.bad", { role: "alert" }, message), el("button", { onclick: retry }, "Try again"));
+}
+
 let toastTimer;
 
 export function toast(message) {

@@ -12,8 +12,8 @@ export const HANDS = [...RANKS].flatMap((first, row) =>
 );
 
 export class RangeGrid {
-  /** `point(hand)` follows the pointer or the focus. `stroke(hands)` ends a click or a drag. */
-  constructor(label, { point = () => {}, stroke = null } = {}) {
+  /** `point(hand)` follows the pointer or the focus, and `press(hand)` a click. `stroke(hands)` ends a click or a drag. */
+  constructor(label, { point = () => {}, press = null, stroke = null } = {}) {
     this.cells = HANDS.map((hand, at) =>
       el("button", { type: "button", "data-hand": hand, tabindex: at ? -1 : 0 }, hand),
     );
@@ -22,6 +22,8 @@ export class RangeGrid {
       this.element.addEventListener(kind, ({ target }) => target.dataset.hand && point(target.dataset.hand));
     }
     this.element.addEventListener("keydown", (event) => this.#moveFocus(event));
+    if (press) this.element.onclick = ({ target }) => target.dataset.hand && press(target.dataset.hand);
+    this.element.classList.toggle("pressable", Boolean(press));
     if (stroke) this.#allowStrokes(stroke);
   }
 
@@ -31,7 +33,7 @@ export class RangeGrid {
       const { fill = "none", height = 1, lit = height > 0, pressed = null } = look(cell.dataset.hand);
       cell.style.backgroundImage = fill;
       cell.style.backgroundSize = `100% ${100 * height}%`;
-      cell.className = lit ? "lit" : "";
+      cell.classList.toggle("lit", lit);
       cell.ariaPressed = pressed;
     }
     return this.element;
@@ -45,24 +47,45 @@ export class RangeGrid {
     next.focus();
   }
 
+  /** Where a pointer is, as a column and a row with fractions. */
+  #placeOf({ clientX, clientY }) {
+    const { left, top, width, height } = this.element.getBoundingClientRect();
+    return [(SIDE * (clientX - left)) / width, (SIDE * (clientY - top)) / height];
+  }
+
   #allowStrokes(stroke) {
     const crossed = new Set();
-    const cross = (cell) => {
-      if (!this.cells.includes(cell)) return;
-      crossed.add(cell.dataset.hand);
-      cell.classList.add("crossed");
+    let last = null; // the pointer's place, during a stroke
+    // A quick pointer is reported only every few cells, so fill in the line from its last place.
+    const moveTo = (event) => {
+      const place = this.#placeOf(event);
+      for (const at of cellsAlong(last ?? place, place)) {
+        crossed.add(HANDS[at]);
+        this.cells[at].classList.add("crossed");
+      }
+      last = place;
     };
-    const lift = () => {
-      if (crossed.size) stroke([...crossed]);
+    const lift = (hands) => {
       crossed.clear();
+      last = null;
       for (const cell of this.cells) cell.classList.remove("crossed");
+      if (hands.length) stroke(hands);
     };
     this.element.classList.add("paintable");
-    this.element.onpointerdown = (event) => event.button === 0 && cross(event.target);
-    this.element.onpointermove = ({ x, y }) => crossed.size && cross(document.elementFromPoint(x, y));
+    this.element.onpointerdown = (event) => event.isPrimary && event.button === 0 && moveTo(event);
     this.element.onclick = ({ detail, target }) => detail === 0 && stroke([target.dataset.hand]); // a key
-    addEventListener("pointerup", lift);
-    addEventListener("pointercancel", () => lift(crossed.clear()));
+    addEventListener("pointermove", (event) => last && event.isPrimary && moveTo(event));
+    addEventListener("pointerup", (event) => event.isPrimary && lift([...crossed]));
+    addEventListener("pointercancel", () => lift([]));
+  }
+}
+
+/** The indices of the cells on the line between two places, in order and with repeats. */
+function* cellsAlong(from, to) {
+  const steps = Math.ceil(4 * Math.hypot(to[0] - from[0], to[1] - from[1])) || 1;
+  for (let step = 0; step <= steps; step++) {
+    const [column, row] = from.map((start, axis) => Math.floor(start + ((to[axis] - start) * step) / steps));
+    if (Math.min(column, row) >= 0 && Math.max(column, row) < SIDE) yield row * SIDE + column;
   }
 }
 

@@ -22,6 +22,8 @@ const introduction = (bot) =>
 
 export const blurb = (bot) => introduction(bot)[2];
 
+export const isGuest = (bot) => !Object.hasOwn(BOTS, bot);
+
 /** Guests first, then the strongest. */
 export const billing = (bot) => Object.keys(BOTS).indexOf(bot);
 

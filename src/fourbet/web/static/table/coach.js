@@ -2,7 +2,7 @@
 import { thought } from "../mind/thought.js";
 import { request } from "../shared/api.js";
 import { inlineCards } from "../shared/cards.js";
-import { el, keep, toast } from "../shared/dom.js";
+import { el, failure, keep, toast } from "../shared/dom.js";
 import { capitalised, number, percent } from "../shared/format.js";
 
 // In big blinds. Before the turn, champion's values are good only to about a slip.
@@ -50,8 +50,7 @@ export class Coach {
     const verdicts = this.#reviews.get(hand.number);
     keep(this.root, [hand.number, typeof verdicts, !verdicts], () => {
       if (typeof verdicts !== "string") return reviewView(hand, verdicts);
-      const retry = () => this.game.changed(this.#reviews.delete(hand.number));
-      return [el("p.notice.bad", verdicts), el("button", { onclick: retry }, "Try again")];
+      return failure(verdicts, () => this.game.changed(this.#reviews.delete(hand.number)));
     });
   }
 

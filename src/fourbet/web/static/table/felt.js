@@ -41,15 +41,16 @@ export class Felt {
   draw(hand, scene) {
     if (this.#last?.number === hand.number) this.#moveChips(this.#last.scene, scene);
     this.#last = { number: hand.number, scene };
-    const mark = (code) => (scene.best?.length ? (scene.best.includes(code) ? "best" : "dim") : "");
-    const total = [...scene.pots, ...scene.players.map((player) => player.bet)].reduce((sum, one) => sum + one);
+    const payouts = payoutsUpTo(hand, scene);
+    const best = payouts.flatMap((payout) => payout.best);
+    const mark = (code) => (best.length ? (best.includes(code) ? "best" : "dim") : "");
+    const swept = sum(scene.pots);
+    const total = swept + sum(scene.players.map((player) => player.bet));
     this.root.dataset.kind = scene.kind;
     keep(this.#total, total, () => total > 0 && ["Pot ", el("b", number(total))]);
-    keep(this.#pots, scene.pots, () =>
-      scene.pots.map((amount, at) => el("span", { title: at ? "Side pot" : "Main pot" }, chips(amount))),
-    );
+    keep(this.#pots, swept, () => swept > 0 && chips(swept));
     this.#board.forEach((slot, at) => drawCard(slot, hand, scene.board[at], mark));
-    this.seats.forEach((seat, at) => seat.draw(hand, scene, at, mark));
+    this.seats.forEach((seat, at) => seat.draw(hand, scene, at, mark, sum(payouts.map(({ won }) => won[at]))));
   }
 
   /** Bets slide into the pot, and the pot slides to whoever won it. */
@@ -81,7 +82,7 @@ class Seat {
 
   constructor({ name, bot }, place) {
     this.isPerson = !bot;
-    const plate = el("div.plate", avatar(bot), el("span.who", el("span.name", { title: name }, name), this.#stack));
+    const plate = el("div.plate", avatar(bot), el("span.who", el(name.length > 14 ? "span.name.long" : "span.name", { title: name }, el("bdi", name)), this.#stack));
     this.element = el(
       `div.player.${place.replace("-", "mirrored.")}`,
       { role: "group", "aria-label": name },
@@ -91,9 +92,8 @@ class Seat {
     );
   }
 
-  draw(hand, scene, at, mark) {
+  draw(hand, scene, at, mark, won) {
     const { stack, bet, folded, note, cards } = scene.players[at];
-    const won = scene.won?.[at] ?? 0;
     const states = { folded, acting: scene.turn === at, winner: won > 0, open: cards.length > 0 };
     for (const [state, holds] of Object.entries(states)) this.element.classList.toggle(state, holds);
     const hidden = folded ? undefined : null;
@@ -106,6 +106,11 @@ class Seat {
     keep(this.bet, bet + won, () => bet + won > 0 && chips(bet + won));
   }
 }
+
+/** The scenes that have paid a pot so far. An earlier pot's winner stays marked while the next is paid. */
+const payoutsUpTo = (hand, scene) => hand.scenes.slice(0, hand.scenes.indexOf(scene) + 1).filter(({ won }) => won);
+
+const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0);
 
 /** A code of null is a card's back, and undefined is no card. */
 function drawCard(slot, hand, code, mark) {

@@ -1,9 +1,9 @@
 // The lobby: start a table, or go back to one.
-import { post, request } from "../shared/api.js";
+import { latestOnly, loadPage, post, request } from "../shared/api.js";
 import { cards } from "../shared/cards.js";
 import { $, el, fill, toast } from "../shared/dom.js";
 import { counted, signed, tone } from "../shared/format.js";
-import { avatar, billing, blurb } from "./bots.js";
+import { avatar, billing, blurb, isGuest } from "./bots.js";
 
 const PRESETS = [
   { title: "Heads-up", text: "You against champion", hole: ["As", "Kh"], bots: ["champion"] },
@@ -16,13 +16,23 @@ const PRESETS = [
   { title: "Watch", text: "shark against lookahead", hole: [null, null], bots: ["shark", "lookahead"], watching: true },
 ];
 
-const lobby = await request("tables");
+const lobby = await loadPage(() => request("tables"));
 const table = { bots: ["champion"], watching: false };
+const askServer = latestOnly();
 let opening = false;
 
-const seats = () => table.bots.length + !table.watching;
-const mostSeats = () => lobby.rules.find((rules) => rules.name === $("#rules").value).seats;
+const newTable = () => ({ ...table, rules: $("#rules").value });
+const seats = (bots = table.bots) => bots.length + !table.watching;
 const isHeadsUpOnly = (name) => lobby.bots.some((bot) => bot.name === name && bot.heads_up);
+
+/** Why these bots cannot play at the new table, or nothing if they can. */
+function obstacle(bots) {
+  const rules = lobby.rules.find(({ name }) => name === $("#rules").value);
+  const count = seats(bots);
+  if (count > rules.seats) return `The ${rules.name} rules seat ${rules.seats} players, not ${count}.`;
+  const loner = count > 2 && bots.find(isHeadsUpOnly);
+  return loner ? `${loner} plays heads-up only, not at ${count} seats.` : "";
+}
 
 async function open(asked) {
   if (opening) return;
@@ -37,14 +47,22 @@ async function open(asked) {
   clearTimeout(slow);
 }
 
-/** Seat a bot. Whoever cannot share a table with it makes room. */
+/** Seat a bot, or say why not. A lone opponent that cannot share the table gives up its seat. */
 function add(name) {
-  const room = (isHeadsUpOnly(name) ? 2 : mostSeats()) - !table.watching;
-  table.bots.push(name);
-  if (seats() > 2 && !isHeadsUpOnly(name)) table.bots = table.bots.filter((bot) => !isHeadsUpOnly(bot));
-  table.bots = table.bots.slice(-room);
+  const reason = obstacle([...table.bots, name]);
+  if (!reason) {
+    table.bots.push(name);
+    toast(isOnScreen($("#seated")) ? "" : `${name} sits down: ${counted(seats(), "seat")}. The table is below.`);
+  } else if (table.bots.length === 1 && table.bots[0] !== name) {
+    toast(`${name} takes ${table.bots[0]}’s seat. ${reason}`);
+    table.bots = [name];
+  } else {
+    toast(`${reason} Remove a bot to make room.`);
+  }
   drawTable();
 }
+
+const isOnScreen = (element) => element.getBoundingClientRect().bottom < innerHeight;
 
 function drawTable() {
   const mode = (label, watching) =>
@@ -59,14 +77,32 @@ function drawTable() {
   fill($("#seated"), !table.watching && el("span.seated", avatar(), "You"), table.bots.map(seat));
   $("#seat-count").textContent = counted(seats(), "seat");
   $("#start").textContent = seats() < 2 ? "Add a bot" : table.watching ? "Watch them play" : "Deal me in";
-  $("#start").disabled = seats() < 2;
+  const reason = obstacle(table.bots);
+  drawObstacle(reason && `${reason} Remove a bot, or change the table.`);
+  if (!reason && seats() > 1 && table.bots.some(isGuest)) checkGuests();
+}
+
+function drawObstacle(message) {
+  fill($("#obstacle"), message).hidden = !message;
+  $("#start").disabled = seats() < 2 || Boolean(message);
+}
+
+/** Only the server can tell whether a guest plays these rules. */
+async function checkGuests() {
+  const asked = JSON.stringify(newTable());
+  const refusal = await askServer("tables/check", newTable()).catch((refused) => refused);
+  if (refusal?.status === 400 && asked === JSON.stringify(newTable())) drawObstacle(refusal.message);
 }
 
 function drawSaved() {
   const remove = async (saved) => {
     if (!confirm("Delete this table and all its hands?")) return;
-    await request(`tables/${saved.id}`, { method: "DELETE" }).catch((refusal) => toast(refusal.message));
-    drawSaved((lobby.tables = (await request("tables")).tables));
+    try {
+      await request(`tables/${saved.id}`, { method: "DELETE" });
+    } catch (refusal) {
+      if (refusal.status !== 404) return toast(refusal.message);
+    }
+    drawSaved((lobby.tables = lobby.tables.filter((each) => each !== saved)));
   };
   const row = (saved) => {
     const bots = saved.players.filter((player) => player.bot);
@@ -102,9 +138,10 @@ function botButton({ name, heads_up }) {
 fill($("#presets"), PRESETS.map(presetButton));
 fill($("#bots"), lobby.bots.toSorted((one, other) => billing(one.name) - billing(other.name)).map(botButton));
 fill($("#rules"), lobby.rules.map(({ name, blinds }) => el("option", { value: name }, `${name}, ${blinds.join("/")}`)));
+$("#rules").onchange = drawTable;
 $("#new-table").onsubmit = (event) => {
   event.preventDefault();
-  open({ ...table, rules: $("#rules").value, big_blinds: Number($("#stacks").value) });
+  open({ ...newTable(), big_blinds: Number($("#stacks").value) });
 };
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 drawTable();

@@ -2,7 +2,7 @@
 import { request } from "../shared/api.js";
 import { figures } from "../shared/bars.js";
 import { inlineCards } from "../shared/cards.js";
-import { el, keep, toast } from "../shared/dom.js";
+import { el, failure, keep } from "../shared/dom.js";
 import { counted, signed, tone } from "../shared/format.js";
 import { graph } from "./graph.js";
 
@@ -11,6 +11,7 @@ const PAGE = 30;
 export class Results {
   #hands = [];
   #asked = 0;
+  #fault = null; // why the last fetch failed
   #player = 0;
   #listed = PAGE;
 
@@ -23,20 +24,22 @@ export class Results {
     if (finished > this.#asked) this.#fetch(finished);
     const hands = this.#hands.slice(0, finished);
     const replayed = this.game.replay?.hand.number;
-    keep(this.root, [hands.length, this.#player, this.#listed, replayed], () =>
-      hands.length ? this.#view(hands, replayed) : el("p.empty", "Finished hands will be listed here, with a graph of the winnings."),
-    );
+    keep(this.root, [hands.length, finished > 0, this.#fault, this.#player, this.#listed, replayed], () => {
+      if (this.#fault) return failure(this.#fault, () => this.game.changed((this.#asked = 0)));
+      if (hands.length) return this.#view(hands, replayed);
+      return el("p.empty", finished ? "Fetching the hands…" : "Finished hands will be listed here, with a graph of the winnings.");
+    });
   }
 
   async #fetch(finished) {
-    this.#asked = finished;
+    [this.#asked, this.#fault] = [finished, null];
     try {
       const fetched = await request(`${this.game.path}/hands?after=${this.#hands.length}`);
       for (const hand of fetched) this.#hands[hand.number - 1] = hand;
-      this.game.changed();
     } catch (refusal) {
-      toast(refusal.message);
+      if (this.#hands.length < finished) this.#fault = refusal.message;
     }
+    this.game.changed();
   }
 
   #view(hands, replayed) {
@@ -49,7 +52,7 @@ export class Results {
       el(
         "button.hand-row",
         { "aria-label": `Replay hand ${hand.number}`, "aria-pressed": hand.number === replayed, onclick: () => this.#replay(hand) },
-        [el("span.muted", hand.number), !game.table.watching && inlineCards(hand.hole), inlineCards(hand.board), coloured(hand.net[player])],
+        [el("span.muted", hand.number), holeCards(hand.holes[player]), inlineCards(hand.board), coloured(hand.net[player])],
       );
     const more = () => game.changed((this.#listed += 10 * PAGE));
     return el(
@@ -58,7 +61,7 @@ export class Results {
       figures([
         ["chips won", coloured(won.at(-1))],
         ["without luck", coloured(adjusted.at(-1))],
-        ["big blinds a hand", coloured(won.at(-1) / hands.length / game.table.blinds[1], 2)],
+        ["big blinds per hand", coloured(won.at(-1) / hands.length / game.table.blinds[1], 2)],
       ]),
       graph(won, adjusted),
       el(
@@ -80,6 +83,10 @@ export class Results {
     this.game.startReplay(hand.number);
     scrollTo({ top: 0, behavior: "smooth" });
   }
+}
+
+function holeCards(hole) {
+  return hole.length ? inlineCards(hole) : el("span.tiles", { title: "Never shown" }, el("span.tile.unknown", "?"), el("span.tile.unknown", "?"));
 }
 
 function runningTotals(amounts) {
