@@ -1,20 +1,30 @@
 // Five-card showdown. The server holds the game; this browser keeps only its key.
-import { post, request } from "../shared/api.js";
+import { loadPage, post, request } from "../shared/api.js";
 import { cards } from "../shared/cards.js";
 import { chips } from "../shared/chips.js";
 import { $, el, fill, toast } from "../shared/dom.js";
 import { capitalised, counted, number, percent, signed, tone } from "../shared/format.js";
 
 const KEY = "fourbet-five-card";
+const UNSEEN = "fourbet-five-card-unseen"; // the hand of a bet whose showdown has not been shown
 const SHARES = { Least: 0, "¼": 0.25, "½": 0.5, "All in": 1 };
-const DOUBLE_CLICK_MS = 400;
+const DOUBLE_TAP_MS = 500;
 
 let game;
-let shownAt = -Infinity;
+let isBusy = false;
+let settling;
 
-async function start() {
+function chosenGame() {
   const setup = new FormData($("#setup"));
-  game = await post("five-card", { bot: setup.get("bot"), money: Number(setup.get("money")) });
+  return { bot: setup.get("bot"), money: Number(setup.get("money")) };
+}
+
+/** Chips only change hands, so each player began with half of them. */
+const sameGame = () => ({ bot: game.bot, money: (game.money.you + game.money.bot) / 2 });
+const unseenMark = (hand) => `${game.id} ${hand}`;
+
+async function start(asked) {
+  game = await post("five-card", asked);
   localStorage.setItem(KEY, game.id);
   setBet(1);
   showDeal();
@@ -24,26 +34,30 @@ async function resume() {
   try {
     game = await request(`five-card/${localStorage.getItem(KEY) ?? "none"}`);
   } catch (refusal) {
-    if (refusal.status === 404) return start();
+    if (refusal.status === 404) return start(chosenGame());
     throw refusal;
   }
-  $("#setup").elements.bot.value = game.bot;
-  game.you ? showDeal() : showResult();
+  for (const [name, value] of Object.entries(sameGame())) $("#setup").elements[name].value = value;
+  if (game.you && localStorage.getItem(UNSEEN) !== unseenMark(game.hand - 1)) showDeal();
+  else showResult();
 }
 
 async function placeBet() {
-  $("#bet").disabled = true;
+  const { id, hand } = game;
+  const bet = Number($("#amount").value);
+  const isSecondTry = localStorage.getItem(UNSEEN) === unseenMark(hand);
+  localStorage.setItem(UNSEEN, unseenMark(hand));
   try {
-    const bet = Number($("#amount").value);
-    game = await post(`five-card/${game.id}/bets`, { hand: game.hand, bet });
-    showResult();
+    game = await post(`five-card/${id}/bets`, { hand, bet });
+    toast("");
   } catch (refusal) {
     if (refusal.status !== 409) throw refusal;
-    toast("That hand was played in another tab.");
-    await resume();
-  } finally {
-    $("#bet").disabled = false;
+    game = await request(`five-card/${id}`);
+    const [latest] = game.recent;
+    if (!isSecondTry || latest.hand !== hand) toast("That hand was played in another tab.");
+    else toast(latest.you.bet === bet ? "" : `Your first bet, of ${number(latest.you.bet)}, had already been played.`);
   }
+  showResult();
 }
 
 function showDeal() {
@@ -56,6 +70,7 @@ function showDeal() {
 }
 
 function showResult() {
+  localStorage.removeItem(UNSEEN);
   const { you, bot, won } = game.recent[0];
   const mark = (gain) => (gain > 0 ? "winning" : gain < 0 ? "beaten" : "");
   showHand("bot", bot, `fresh ${mark(-won)}`);
@@ -87,10 +102,13 @@ function showHand(who, hand, marks) {
   );
 }
 
+/** The controls take turns in one place, so for a moment they let the rest of a double tap go by. */
 function showControl(control, button) {
   for (const each of ["#betting", "#onward"]) $(each).hidden = each !== control;
   $(button).focus({ preventScroll: true });
-  shownAt = performance.now();
+  $("#controls").classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => $("#controls").classList.remove("settling"), DOUBLE_TAP_MS);
   showRecent();
 }
 
@@ -118,23 +136,23 @@ function setBet(amount) {
   $("#bet").textContent = `Bet ${number(bet)}`;
 }
 
+/** A listener that takes one step at a time, and tells of a refusal. */
 const guarded = (act) => async (event) => {
-  event?.preventDefault();
+  event.preventDefault();
+  if (isBusy) return;
+  $("#controls").ariaBusy = isBusy = true;
   try {
     await act();
   } catch (refusal) {
     toast(refusal.message);
   }
+  $("#controls").ariaBusy = isBusy = false;
 };
 
-// The two buttons take turns in one place, so a double click on one would press the other.
-for (const button of ["#bet", "#onward"]) {
-  $(button).addEventListener("click", (event) => {
-    if (event.detail < 2 || performance.now() - shownAt > DOUBLE_CLICK_MS) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  });
-}
+// The focus moves on to each new button, which a key that is held down would press in its turn.
+addEventListener("keydown", (event) => {
+  if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches("button, input")) event.preventDefault();
+});
 const share = ([label, part]) =>
   el("button", { type: "button", onclick: () => setBet(part * game.money.you) }, label);
 fill($("#shares"), Object.entries(SHARES).map(share));
@@ -144,6 +162,6 @@ $("#amount").addEventListener("input", () => {
   else $("#bet").textContent = "Bet";
 });
 $("#betting").addEventListener("submit", guarded(placeBet));
-$("#setup").addEventListener("submit", guarded(() => start().then(() => scrollTo(0, 0))));
-$("#onward").addEventListener("click", guarded(() => (game.you ? showDeal() : start())));
-guarded(resume)();
+$("#setup").addEventListener("submit", guarded(() => start(chosenGame()).then(() => scrollTo(0, 0))));
+$("#onward").addEventListener("click", guarded(() => (game.you ? showDeal() : start(sameGame()))));
+await loadPage(resume);
