@@ -1,6 +1,7 @@
 """The routes of the odds calculator and the strategy explorer."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,13 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from fourbet.cards.grid import cell_weights, format_range, painted
-from fourbet.cards.holes import HOLE_COUNT
+from fourbet.cards.holes import HOLE_COUNT, HOLES, holes_without
+from fourbet.cards.notation import DECK, Cards, parse_cards
 from fourbet.cards.ranges import parse_range
+from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 from fourbet.odds import calculate
+from fourbet.odds.spot import read_spot
 from fourbet.room.explorer import explore
 from fourbet.web.dependencies import Chosen, Slowly
 from fourbet.web.shell import page
@@ -32,6 +36,7 @@ class Painting(BaseModel):
     text: str
     hands: list[str] = []
     weight: float = Field(1, ge=0, le=1)
+    known: str = ""  # cards seen elsewhere
 
 
 @router.get("/odds")
@@ -54,6 +59,16 @@ async def odds(asked: Question, settings: Chosen, slowly: Slowly) -> Response:
     return await slowly(work_out)
 
 
+@router.post("/api/odds/fields")
+def read_fields(asked: Question) -> dict[str, Any]:
+    """Each field of a question by itself: the cards that it names, or why it cannot be read."""
+    return {
+        "hands": [_reading(_only_hole, hand) for hand in asked.hands],
+        "board": _reading(lambda text: read_spot([], text, (), 2, "poker").board, asked.board),
+        "dead": _reading(parse_cards, asked.dead),
+    }
+
+
 @router.post("/api/range")
 def range_on_grid(asked: Painting) -> dict[str, Any]:
     """A range's cells. If some `hands` are painted with `weight` first, its text is made anew."""
@@ -62,7 +77,14 @@ def range_on_grid(asked: Painting) -> dict[str, Any]:
     if asked.hands:
         weights = painted(weights, asked.hands, asked.weight)
         text = format_range(weights)
-    return {"text": text, "cells": cell_weights(weights), "share": weights.mean()}
+    possible = holes_without(parse_cards(asked.known))
+    return {
+        "text": text,
+        "cells": cell_weights(weights),
+        "share": weights.mean(),
+        "combinations": int(np.count_nonzero(weights[possible])),
+        "possible": int(possible.sum()),
+    }
 
 
 @router.get("/api/strategy")
@@ -74,3 +96,16 @@ async def strategy(
     rules: str = "standard",
 ) -> Response:
     return await slowly(lambda: explore(agent, Rules.named(rules), history, board))
+
+
+def _reading(read: Callable[[str], Cards], text: str) -> dict[str, Any]:
+    try:
+        return {"cards": list(map(repr, read(text))), "error": None}
+    except MalformedError as error:
+        return {"cards": [], "error": str(error)}
+
+
+def _only_hole(text: str) -> Cards:
+    """The cards of a range that is one hand, and otherwise none."""
+    holes = HOLES[parse_range(text) > 0]
+    return tuple(DECK[card] for card in holes[0]) if len(holes) == 1 else ()
