@@ -36,10 +36,23 @@ def test_rules_may_be_a_game_file(game_file):
     assert read_rules(str(game_file("limit", stack="48 48"))) == EXPECTED
 
 
-def test_a_file_is_read_as_editors_save_it(game_file):
+@pytest.mark.parametrize(
+    "changes", [{"firstPlayer": "2"}, {"blind": "2 1 0"}, {"numBoardCards": "0 3 1 1 1"}]
+)
+def test_short_and_long_lists_are_read_as_the_dealer_reads_them(game_file, changes):
+    assert read_game(game_file(**changes)).rules == EXPECTED
+
+
+def test_an_unknown_line_is_ignored_aloud(game_file, caplog):
+    assert read_game(game_file("maxRaise = 1 1 1 1")).rules == EXPECTED
+    assert "ignores line 2, 'maxRaise = 1 1 1 1'" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_is_read_as_editors_save_it(game_file, encoding):
     path = game_file("# stakes in €", "")
     text = path.read_text().upper().replace(" = ", "\t").replace("\n", "  # note\r\n")
-    path.write_bytes(text.encode("utf-8-sig"))
+    path.write_bytes(text.encode(encoding))
     assert read_game(path).rules == EXPECTED
 
 
@@ -68,7 +81,8 @@ def test_the_dealers_positions_become_our_seats(game_file, blind, first, seats, 
         ({"raiseSize": None}, "'raiseSize' has 0 numbers"),
         ({"raiseSize": "2 2 4 0"}, "bets are whole chips"),
         ({"raiseSize": "2 2 4.5 4"}, "line 10, 'raiseSize = 2 2 4.5 4'"),
-        ({"maxRaise": "1 1 1 1"}, "line 12"),
+        ({"blinds": "2 1"}, "line 12"),
+        ({"blind": "2"}, "'blind' has 1 numbers"),
         ({"firstPlayer": "1 1 1 1"}, "do not fit hold'em"),
         ({"firstPlayer": "2 1 2 1"}, "do not fit hold'em"),
         ({"firstPlayer": "4 1 1 1"}, "do not fit hold'em"),

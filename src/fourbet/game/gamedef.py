@@ -1,5 +1,6 @@
 """Read the game definitions (.game files) of the Annual Computer Poker Competition."""
 
+import logging
 import os
 import re
 from pathlib import Path
@@ -7,6 +8,9 @@ from typing import NamedTuple
 
 from fourbet.errors import MalformedError
 from fourbet.game.rules import MAX_SEATS, RULE_SETS, Rules
+from fourbet.text import read_text
+
+MAX_BYTES = 2**16
 
 _HOLDEM = {
     "numRounds": [4],
@@ -57,39 +61,46 @@ def as_rules(rules: RulesLike) -> Rules:
 
 def read_game(path: Path) -> GameDefinition:
     """Read a definition of limit hold'em with two blinds and deep stacks."""
+    text = read_text(path, MAX_BYTES)
     try:
-        return _define(path.stem, _settings(path.read_text("utf-8-sig", "replace")))
-    except OSError as error:
-        raise MalformedError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        return _define(path.stem, _settings(text, path))
     except MalformedError as error:
         raise MalformedError(f"{path}: {error}") from None
 
 
-def _settings(text: str) -> Settings:
-    settings = dict(_DEFAULTS)
+def _settings(text: str, path: Path) -> Settings:
+    """As the dealer does, this passes over unknown lines, and fills short lists with defaults."""
+    settings, unknown = dict(_DEFAULTS), []
     for number, line in enumerate(text.splitlines(), start=1):
         line = " ".join(line.partition("#")[0].split())
-        if line.lower() == "end gamedef":
+        lowered = line.lower()
+        if lowered.startswith("end gamedef"):
             break
-        if line.lower() == "nolimit":
+        if re.match("no.?limit", lowered):
             raise MalformedError("This game is no-limit, and fourbet plays only limit.")
-        if line.lower() in ("", "gamedef", "limit"):
-            continue
-        setting = _SETTING.fullmatch(line)
-        if not setting or setting[1].lower() not in _SPELLINGS:
-            raise MalformedError(
-                f"Cannot read line {number}, {line[:40]!r}. An ACPC game is UTF-8 text, "
-                "with lines such as 'raiseSize = 10 10 20 20'."
-            )
-        settings[_SPELLINGS[setting[1].lower()]] = [int(word) for word in setting[2].split()]
+        if lowered.startswith(tuple(_SPELLINGS)):
+            setting = _SETTING.fullmatch(line)
+            if not setting or setting[1].lower() not in _SPELLINGS:
+                raise MalformedError(
+                    f"Cannot read line {number}, {line[:40]!r}. An ACPC game has lines such as "
+                    "'raiseSize = 10 10 20 20'."
+                )
+            name, numbers = _SPELLINGS[setting[1].lower()], list(map(int, setting[2].split()))
+            settings[name] = numbers + settings.get(name, [])[len(numbers) :]
+        elif line and not lowered.startswith(("gamedef", "limit")):
+            unknown.append(f"line {number}, {line[:40]!r}")
     if settings == _DEFAULTS:
         raise MalformedError("It holds no settings. Give the file that the dealer reads.")
+    if unknown:
+        logging.getLogger("fourbet").warning(
+            "%s: as the dealer would, fourbet ignores %s.", path, " and ".join(unknown[:5])
+        )
     return settings
 
 
 def _define(name: str, settings: Settings) -> GameDefinition:
     for key, needed in _HOLDEM.items():
-        if settings.get(key) != needed:
+        if settings.get(key, [])[: len(needed)] != needed:
             numbers = " ".join(map(str, needed))
             raise MalformedError(f"fourbet plays only hold'em, which has '{key} = {numbers}'.")
     (seats,) = _numbers(settings, "numPlayers", 1)
@@ -120,13 +131,14 @@ def _define(name: str, settings: Settings) -> GameDefinition:
         small_blind_first=seats == 2 and later[0] == small,
     )
     most = big_blind + sum(map(int.__mul__, rules.bets, rules.max_raises))
-    if min(settings.get("stack", [most])) < most:
+    if min(settings.get("stack", [most])[:seats]) < most:
         raise MalformedError(f"Only deep stacks are read. Remove 'stack', or raise it to {most}.")
     return GameDefinition(rules, seats, small)
 
 
 def _numbers(settings: Settings, key: str, count: int) -> list[int]:
-    numbers = settings.get(key, [])
-    if len(numbers) != count:
+    """The dealer reads as many as it needs, and no more."""
+    numbers = settings.get(key, [])[:count]
+    if len(numbers) < count:
         raise MalformedError(f"'{key}' has {len(numbers)} numbers. Give it {count}.")
     return numbers

@@ -1,7 +1,6 @@
 """From files, folders and archives to lines of text. Nothing is unpacked under its own name."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -17,6 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple, TypeVar
 
 from fourbet.errors import MalformedError
+from fourbet.text import decode_stream
 
 LONGEST_LINE = 100_000  # characters
 DEEPEST_NESTING = 4  # archives within archives; a .tar.gz is two
@@ -35,7 +35,6 @@ _DAMAGE: tuple[type[Exception], ...] = (
 )
 _FAULTS: tuple[type[Exception], ...] = (MalformedError, *_DAMAGE)
 
-_WINDOWS_1252 = "fourbet-windows-1252"  # what is made of bytes that are not UTF-8
 _PLAIN = str.maketrans({"\ufeff": "", "\xa0": " ", "\u202f": " "})
 
 T = TypeVar("T")
@@ -135,7 +134,7 @@ def _unpack(
         head = stream.peek(tarfile.BLOCKSIZE)
         members = _members(name, head, stream, allowance)
         if members is None:
-            yield from _read_text(name, _lines(stream, head), read)
+            yield from _read_text(name, _lines(stream), read)
             return
         if depth == DEEPEST_NESTING:
             raise _TooLargeError(f"it nests archives over {DEEPEST_NESTING} deep. Unpack it first")
@@ -213,9 +212,8 @@ def _is_hidden(name: str) -> bool:
     return last.startswith(".") or last == "__MACOSX"
 
 
-def _lines(stream: io.BufferedReader, head: bytes) -> Iterator[Line]:
-    text = io.TextIOWrapper(stream, _encoding(head), errors=_WINDOWS_1252)
-    for number, line in _numbered(text):
+def _lines(stream: IO[bytes]) -> Iterator[Line]:
+    for number, line in _numbered(decode_stream(stream)):
         if len(line) > LONGEST_LINE:
             raise MalformedError(f"line {number} is over the limit of {LONGEST_LINE:,} characters")
         if not line.isascii():
@@ -224,32 +222,14 @@ def _lines(stream: io.BufferedReader, head: bytes) -> Iterator[Line]:
             yield number, line
 
 
-def _numbered(text: IO[str]) -> Iterator[Line]:
+def _numbered(blocks: Iterator[str]) -> Iterator[Line]:
     """Lines, read in blocks so that a run of blank ones costs little. A long one is cut short."""
     number, rest = 1, ""
-    while len(rest) <= LONGEST_LINE and (block := text.read(io.DEFAULT_BUFFER_SIZE)):
+    for block in blocks:
         block = rest + block
         *lines, rest = block.split("\n")
         yield from () if block.isspace() else enumerate(lines, number)
         number += len(lines)
+        if len(rest) > LONGEST_LINE:
+            break
     yield number, rest
-
-
-def _encoding(head: bytes) -> str:
-    """UTF-16 shows itself, with or without a byte-order mark, by the zeros in its ASCII."""
-    even, odd = head[:512:2].count(0), head[1:512:2].count(0)
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if abs(even - odd) > len(head[:512]) / 4:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_WINDOWS_1252, _as_windows_1252)

@@ -59,7 +59,7 @@ def test_a_mistake_is_reported_with_its_line(line, complaint):
         (b"# Mine\nBluff bars Bluff", "line 2: Fuzzy rules start with"),
         (b"version 2\nanything new", "newer fourbet"),
         (b"version 1", "no line for early"),
-        (TEXT.encode("utf-16"), "Save it again as UTF-8"),
+        (TEXT.encode() + bytes(1), "Save it again as UTF-8"),
         (b"#" * (MOST_BYTES + 1), "is over 64 KB"),
     ],
     ids=range(6),
@@ -74,12 +74,13 @@ def test_a_file_that_is_no_rulebook_is_refused(tmp_path, content, complaint):
     "content",
     [
         TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
         TEXT.replace("\n", "\r\n").encode("cp1252"),
         TEXT.replace("\n", "\r").encode(),
         TEXT.replace(" ", "\t").encode(),
         TEXT.replace(" ", "\N{NO-BREAK SPACE}").replace("-", "−").encode(),
     ],
-    ids=["bom", "windows", "cr", "tabs", "pasted"],
+    ids=["bom", "utf-16", "windows", "cr", "tabs", "pasted"],
 )
 def test_reads_files_as_they_are_saved(tmp_path, content):
     (tmp_path / "mine.fuzzy").write_bytes(content)

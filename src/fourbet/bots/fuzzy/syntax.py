@@ -13,6 +13,7 @@ from fourbet.bots.fuzzy.rulebook import Row, Rulebook
 from fourbet.bots.fuzzy.statements import Statement, choice_of, statements_in
 from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.errors import MalformedError
+from fourbet.text import read_text
 
 VERSION = 1
 MOST_BYTES = 2**16  # many more rules would slow a decision down
@@ -21,20 +22,13 @@ _KEYWORDS = {"if", "is", "not", "and", "or", "then"}
 
 
 def read_rulebook(path: Path) -> Rulebook:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise MalformedError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if len(content) > MOST_BYTES:
-        raise MalformedError(f"{path} is over {MOST_BYTES >> 10} KB. Make the rules shorter.")
-    return parse_rulebook(content.decode("utf-8-sig", "replace"), str(path))
+    return parse_rulebook(read_text(path, MOST_BYTES), str(path))
 
 
 def parse_rulebook(text: str, label: str = "The rules") -> Rulebook:
     """`label` is for messages."""
     if "\0" in text:
-        raise MalformedError(f"{label} is not UTF-8 text. Save it again as UTF-8.")
+        raise MalformedError(f"{label} is not plain text. Save it again as UTF-8.")
     first, *others = statements_in(text) or [Statement(1)]
     with _blaming(label, first):
         _check_version(first)

@@ -10,7 +10,7 @@ from fourbet.errors import MalformedError
 _SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "Rs.": "INR", "¥": "CNY"}
 _SYMBOL = r"(?:[$€£₹¥]|Rs\.)"
 _CODE = r"(?:USD|EUR|GBP|CAD|INR|CNY|SEK|DKK|RON)"
-_NUMBER = r"\d{1,15}(?:(?:[,.']|Â? )\d{3}(?!\d)){0,5}(?:[.,]\d{1,2})?[KM]?"
+_NUMBER = r"\d{1,15}(?:(?:[,.']| )\d{3}(?!\d)){0,5}(?:[.,]\d{1,2})?[KM]?"
 AMOUNT = rf"(?:{_SYMBOL} ?)?{_NUMBER}(?: ?{_SYMBOL})?(?: +{_CODE})?"
 
 _PARTS = re.compile(r"(\d.*?)(?:[.,](\d{1,2}))?([KM]?)(?: ?\D*)")
@@ -19,8 +19,7 @@ _MULTIPLES = {"": 1, "K": 1000, "M": 1_000_000}
 # 888 translates the cards, and nothing else, into German, Dutch, Swedish or Russian.
 _FOREIGN = {"Pik": "s", "Herz": "h", "Karo": "d", "Kreuz": "c"}
 _FOREIGN |= {"Kn": "J", "B": "J", "D": "Q", "V": "Q", "H": "K"}
-_RUSSIAN = "ВДКТ"
-_FOREIGN |= zip(_RUSSIAN + _RUSSIAN.encode("cp1251").decode("cp1252"), "JQKA" * 2, strict=True)
+_FOREIGN |= zip("ВДКТ", "JQKA", strict=True)
 _FOREIGN_WORD = re.compile("|".join(_FOREIGN))
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
