@@ -6,13 +6,24 @@ their values as the keyword `parameters`.
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fourbet.errors import MalformedError
 from fourbet.storage import Format
 
+
+def _check_edited(tuned: Mapping[str, Any]) -> None:
+    """People try out a value by editing a tuned file."""
+    values = tuned["parameters"]
+    if not isinstance(tuned["bot"], str) or not isinstance(values, dict):
+        raise ValueError("it does not name a bot and its parameters")
+    for name, value in values.items():
+        if type(value) not in (int, float) or not abs(value) < 1e300:
+            raise ValueError(f"the parameter {name} is not a number")
+
+
 # Holds `bot` (a built-in name, or a path from the file's own folder) and `parameters`.
-TUNED = Format("tuned bot", 1)
+TUNED = Format("tuned bot", 1, check_edited=_check_edited)
 
 Values = dict[str, float]
 

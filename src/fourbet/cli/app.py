@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from cyclopts import App, CycloptsError
+from cyclopts import App
 
-from fourbet.errors import FourbetError
-
-BAD_INPUT, INTERRUPTED = 2, 130
+from fourbet.blas import use_one_blas_thread
+from fourbet.cli.mishaps import ending_cleanly
+from fourbet.text import printable
 
 # Each command is the function of its name in the module of its name; `train x` is `train_x`.
 COMMANDS = {
@@ -58,19 +58,20 @@ def build_app() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    use_one_blas_thread()
     _show_notices()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
+    with ending_cleanly():
         build_app()(arguments, exit_on_error=False, print_error=False)
-    except (FourbetError, CycloptsError) as error:
-        print("fourbet:", *str(error).split(), file=sys.stderr)
-        sys.exit(BAD_INPUT)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+
+
+class _NoticeHandler(logging.StreamHandler):  # type: ignore[type-arg]
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record), keep="\n\t")
 
 
 def _show_notices() -> None:
     logger = logging.getLogger("fourbet")
     logger.setLevel(logging.INFO)
-    logger.handlers = [logging.StreamHandler()]
+    logger.handlers = [_NoticeHandler()]

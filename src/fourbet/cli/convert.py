@@ -5,7 +5,7 @@ from pathlib import Path
 from fourbet.cli.histories import (
     FileArgument,
     read_and_report,
-    require_apart,
+    require_not_read,
     summary,
     tally_to_json,
 )
@@ -24,7 +24,7 @@ def convert(*files: FileArgument, out: Path, json: JsonOption = False) -> None:
     out
         The file to write: NAME.phhs for PHH, or NAME.log for an ACPC log.
     """
-    require_apart(out, files)
+    require_not_read(out, files)
     tally = Tally()
     with open_log(out) as write:
         for hand in read_and_report(files, tally):

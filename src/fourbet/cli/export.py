@@ -5,12 +5,13 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from fourbet.bridges.course.export import is_export, write_submission
+from fourbet.bridges.course.export import EXPORT, write_submission
 from fourbet.cli.options import JsonOption
 from fourbet.cli.output import notices, print_json, results
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 from fourbet.solver.blueprint import load_blueprint
+from fourbet.storage import require_apart, require_writable
 
 
 def export(
@@ -44,12 +45,10 @@ def export(
         raise MalformedError("An export is for a course's engine. Give --rules nus or umass.")
     if out is None or out.is_dir():
         out = (out or Path()) / ("submission.zip" if group is None else f"Poker{group}.zip")
-        if out.exists() and not is_export(out):  # it may be the team's own work
-            raise MalformedError(f"{out} exists, and is no export. Move it, or name another --out.")
+        require_writable(out, EXPORT)  # it may be the team's own work
     if out.suffix.lower() != ".zip":
         raise MalformedError(f"A submission is a zip. Give an --out that ends in .zip, not {out}.")
-    if report and report.resolve() == out.resolve():
-        raise MalformedError(f"The zip would replace the report, {report}. Give another --out.")
+    require_apart(out, filter(None, (report, blueprint)))
     trained = load_blueprint(Rules.named(rules), blueprint)
     files = write_submission(out, trained, adapt=adapt, group=group, report=report)
     if group is not None and report is None:

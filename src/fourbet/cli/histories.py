@@ -10,6 +10,9 @@ from fourbet.cli.output import counted, notices
 from fourbet.errors import MalformedError
 from fourbet.histories.reading import Tally, read_hands
 from fourbet.histories.record import HandRecord
+from fourbet.histories.sources import find_files
+from fourbet.storage import require_apart
+from fourbet.text import printable
 
 MOST_LISTED = 20
 
@@ -45,11 +48,9 @@ def _refuse(files: Sequence[Path], tally: Tally) -> None:
     raise MalformedError(printable(f"Cannot read {first.file}: {first.reason}.{more}"))
 
 
-def require_apart(out: Path, files: Sequence[Path]) -> None:
-    if out.is_file() and any(file.exists() and file.samefile(out) for file in files):
-        raise MalformedError(f"{out} is one of the files to read. Give --out another name.")
-    if out.is_dir():
-        raise MalformedError(f"{out} is a folder. Give --out the name of a file.")
+def require_not_read(out: Path, files: Sequence[Path]) -> None:
+    """Refuse an output that is one of `files`, or is in a folder among them."""
+    require_apart(out, (found for found in find_files(files) if isinstance(found, Path)))
 
 
 def summary(tally: Tally) -> str:
@@ -75,8 +76,3 @@ def tally_to_json(tally: Tally) -> dict[str, Any]:
         ],
         "unread": [fault._asdict() for fault in tally.unread],
     }
-
-
-def printable(text: str) -> str:
-    """Text from a file, with whatever a terminal would act on spelled out."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,23 +1,35 @@
 """Results go to standard output, progress to standard error."""
 
-import csv
-import io
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from rich import box, progress
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
+
+from fourbet.text import format_csv as format_csv
+from fourbet.text import printable
 
 if TYPE_CHECKING:  # every command prints, but not every one needs workers
     from fourbet.workers import Progress
 
-# Names come from users' files, so nothing printed is read as markup.
-results = Console(markup=False, highlight=False, emoji=False)
-notices = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+class _PlainConsole(Console):
+    """Names and faults come from users' files, so no string is read as markup or control codes."""
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(printable(text, keep="\n\t"), **options)
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+results = _PlainConsole(markup=False, highlight=False, emoji=False)
+notices = _PlainConsole(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -58,15 +70,3 @@ def plus_minus(half_width: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def format_csv(rows: Iterable[Iterable[object]]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_defused, row) for row in rows)
-    return text.getvalue()
-
-
-def _defused(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell

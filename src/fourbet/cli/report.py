@@ -1,6 +1,5 @@
 """`fourbet report`"""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,12 +8,13 @@ from cyclopts import Parameter
 from fourbet.cli.options import JsonOption
 from fourbet.cli.output import counted, format_csv, notices, print_json, results
 from fourbet.errors import MalformedError
-from fourbet.storage import replacing
+from fourbet.storage import Kind, require_apart, write_text
 
 if TYPE_CHECKING:
-    from fourbet.report.exhibits import Exhibit
+    from fourbet.report.paper import Paper
 
 _TEXTS = (".md", ".markdown", ".txt")
+_SHEET = Kind("table", rb"\A(?:\xef\xbb\xbf)?(?:match[,;]rules|responding from|[,;]mean)\b")
 
 
 def report(
@@ -47,7 +47,7 @@ def report(
         raise MalformedError(f"Give the report a name that ends in .pdf, not {out}.")
     paper = build_paper(texts[0] if texts else None, logs, out)
     if figures:
-        _save_apart(paper.exhibits, figures)
+        _save_apart(paper, figures)
     if paper.is_too_long:
         notices.print(
             f"Too long for the course, which allows {TEXT_PAGES} pages and {REFERENCE_PAGES} more "
@@ -61,12 +61,12 @@ def report(
         results.print(f"Wrote {out}: {counted(paper.pages, 'page')}.", soft_wrap=True)
 
 
-def _save_apart(exhibits: Sequence["Exhibit"], folder: Path) -> None:
+def _save_apart(paper: "Paper", folder: Path) -> None:
     from fourbet.report.exhibits import Table
 
-    for number, exhibit in enumerate(exhibits, start=1):
+    for number, exhibit in enumerate(paper.exhibits, start=1):
         if isinstance(exhibit, Table):
-            with replacing(folder / f"{number}-table.csv") as draft:
-                draft.write_text(format_csv(exhibit.rows), "utf-8")
+            write_text(folder / f"{number}-table.csv", _SHEET, format_csv(exhibit.sheet))
         else:
-            exhibit.draw(folder / f"{number}-figure.pdf")
+            require_apart(figure := folder / f"{number}-figure.pdf", paper.pictures)
+            exhibit.draw(figure)

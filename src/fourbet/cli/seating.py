@@ -15,7 +15,7 @@ from fourbet.cli.options import POSITIVE
 from fourbet.cli.output import counted, notices
 from fourbet.game.rules import Rules
 from fourbet.histories.replay import played_hand
-from fourbet.histories.writing import open_log
+from fourbet.histories.writing import open_live_log
 
 GameHandsOption = Annotated[
     int | None,
@@ -65,7 +65,7 @@ def hand_log(
         yield None
         return
     numbers = itertools.count()
-    with open_log(path) as write:
+    with open_live_log(path) as write:
         yield lambda hand: write(
             played_hand(
                 rules,

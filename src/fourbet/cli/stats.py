@@ -7,11 +7,12 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from fourbet.arena.statistics import student_quantile
-from fourbet.cli.histories import FileArgument, printable, read_and_report, summary, tally_to_json
+from fourbet.cli.histories import FileArgument, read_and_report, summary, tally_to_json
 from fourbet.cli.options import POSITIVE, CsvOption, JsonOption, require_one_form
 from fourbet.cli.output import format_csv, new_table, notices, print_json, results
 from fourbet.histories.reading import Tally
 from fourbet.histories.statistics import KINDS, player_statistics
+from fourbet.text import printable
 
 COLUMNS = (
     *("name", "anonymous", "hands", "net", "currency", "small_bets_per_hand", "ci95"),

@@ -44,10 +44,11 @@ from fourbet.cli.seating import (
 )
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
-from fourbet.storage import replacing
+from fourbet.storage import Kind, require_writable, write_text
 from fourbet.workers import open_workers
 
 _CELL_WIDTH, _NAME_WIDTH = 9, 26
+_SHEET = Kind("table of standings", rb"\A(?:\xef\xbb\xbf)?rank[,;]tied[,;]")
 
 
 def tournament(
@@ -89,6 +90,8 @@ def tournament(
     seed = choose_seed(remembered_seed(out) if seed is None else seed)
     terms = Terms(played, hands, seed, game_hands, stack, raw)
     entrants, left_out = find_entrants(bots, played, python, out)
+    STANDINGS.require_writable(out / "standings.json")
+    require_writable(out / "standings.csv", _SHEET)
     with open_workers(workers, scheduler) as pool, progress_bar("Pairings") as progress:
         records = play_tournament(entrants, terms, out, pool, progress)
     _report_faults(records)
@@ -103,9 +106,8 @@ def tournament(
         "pairings": records,
     }
     sheet = format_csv(_sheet(best_first(rows)))
-    for name, text in (("standings.json", format_json(summary) + "\n"), ("standings.csv", sheet)):
-        with replacing(out / name) as draft:
-            draft.write_text(text, "utf-8", "replace")
+    write_text(out / "standings.json", Kind(STANDINGS.kind), format_json(summary) + "\n")
+    write_text(out / "standings.csv", _SHEET, sheet)
     if json:
         print_json(summary)
     elif csv:

@@ -9,9 +9,8 @@ from cyclopts import Parameter
 from fourbet.bots.mixing import NAMES
 from fourbet.cli.histories import (
     FileArgument,
-    printable,
     read_and_report,
-    require_apart,
+    require_not_read,
     summary,
     tally_to_json,
 )
@@ -19,7 +18,8 @@ from fourbet.cli.options import JsonOption, SeedOption, choose_seed
 from fourbet.cli.output import counted, new_table, print_json, progress_bar, results
 from fourbet.histories.irc import CREDIT
 from fourbet.histories.reading import Tally
-from fourbet.storage import replacing
+from fourbet.opponents.net import OPPONENT_NET
+from fourbet.text import printable
 from fourbet.training.opponent.run import measure, train
 
 _MODELS = {"net": "opponent net", "classic": "classic 8-3-3"}
@@ -41,21 +41,21 @@ def train_opponent(
     also_test
         Other hands to measure it on. It does not learn from them.
     """
-    require_apart(out, [*files, *also_test])
+    require_not_read(out, [*files, *also_test])
     seed, tally = choose_seed(seed), Tally()
-    with replacing(out) as draft:  # so that a place which cannot be written is refused at once
-        others = list(read_and_report(also_test, Tally())) if also_test else []
-        hands = list(read_and_report(files, tally))
-        with progress_bar("Training") as progress:
-            trained = train(hands, seed, progress)
-        known = {hand.identity for hand in hands} if others else set()
-        fresh = [hand for hand in others if hand.identity not in known]
-        report = {"seed": seed, **trained.report, "also": measure(trained, fresh)}
-        names = " ".join(file.name for file in files)
-        notes = {"command": f"fourbet train opponent {names} --seed {seed}", **report}
-        if any(hand.origin.site == "IRC" for hand in hands):
-            notes["credit"] = CREDIT
-        trained.net.save(draft, notes)
+    OPPONENT_NET.require_writable(out)
+    others = list(read_and_report(also_test, Tally())) if also_test else []
+    hands = list(read_and_report(files, tally))
+    with progress_bar("Training") as progress:
+        trained = train(hands, seed, progress)
+    known = {hand.identity for hand in hands} if others else set()
+    fresh = [hand for hand in others if hand.identity not in known]
+    report = {"seed": seed, **trained.report, "also": measure(trained, fresh)}
+    names = " ".join(file.name for file in files)
+    notes = {"command": f"fourbet train opponent {names} --seed {seed}", **report}
+    if any(hand.origin.site == "IRC" for hand in hands):
+        notes["credit"] = CREDIT
+    trained.net.save(out, notes)
     if json:
         print_json(tally_to_json(tally) | report | {"out": str(out)})
     else:

@@ -19,9 +19,35 @@ _STYLE: Any = {"font.family": "STIXGeneral", "mathtext.fontset": "stix", "font.s
 _MARKERS = "os^Dv"
 
 
+class Estimate(NamedTuple):
+    value: float
+    ci95: float | None
+    text: str  # as the paper prints it
+
+
+Cell = str | int | Estimate
+
+
 class Table(NamedTuple):
     caption: str
-    rows: list[list[str]]  # the first is the header
+    cells: list[list[Cell]]  # the first row is the header
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """The cells as the paper prints them."""
+        return [[_printed(cell) for cell in row] for row in self.cells]
+
+    @property
+    def sheet(self) -> list[list[object]]:
+        """The cells as numbers, unrounded. The intervals are in further columns."""
+        columns = list(zip(*self.cells, strict=True))
+        values = [[getattr(cell, "value", cell) for cell in column] for column in columns]
+        intervals = [
+            [f"ci95 of {title}", *(getattr(cell, "ci95", None) for cell in column)]
+            for title, *column in columns
+            if any(isinstance(cell, Estimate) for cell in column)
+        ]
+        return [list(row) for row in zip(*values, *intervals, strict=True)]
 
 
 class Curve(NamedTuple):
@@ -78,6 +104,16 @@ def with_interval(value: float, ci95: float | None, sign: str = "") -> str:
     return figure if ci95 == 0 else f"{figure} ± {'∞' if ci95 is None else f'{ci95:,.0f}'}"
 
 
+def _estimate(value: float, ci95: float | None, sign: str = "") -> Estimate:
+    return Estimate(value, ci95, with_interval(value, ci95, sign))
+
+
+def _printed(cell: Cell) -> str:
+    if isinstance(cell, Estimate):
+        return cell.text
+    return f"{cell:,}" if isinstance(cell, int) else cell
+
+
 def _each(logs: Sequence[Log], read: Callable[[Log], Any]) -> Iterator[Any]:
     for log in logs:
         with relying_on(log):
@@ -118,12 +154,12 @@ def _tuning(logs: Sequence[Log]) -> Chart:
 
 
 def _matches(logs: Sequence[Log]) -> Table:
-    def read(log: Log) -> list[str]:
+    def read(log: Log) -> list[Cell]:
         first, *others = log.content["bots"]
         names = [bot["name"] for bot in others]
         against = [f"{names.count(n)} × {n}".removeprefix("1 × ") for n in dict.fromkeys(names)]
-        won = with_interval(first["mbb_per_hand"], first["ci95"], "+")
-        rules, hands = str(log.content["rules"]), f"{log.content['hands']:,}"
+        won = _estimate(first["mbb_per_hand"], first["ci95"], "+")
+        rules, hands = str(log.content["rules"]), int(log.content["hands"])
         return [f"{first['name']} v {', '.join(against)}", rules, hands, won]
 
     caption = "What the first bot of each match won, with 95% intervals."
@@ -131,10 +167,10 @@ def _matches(logs: Sequence[Log]) -> Table:
 
 
 def _exploitability(logs: Sequence[Log]) -> Table:
-    def read(log: Log) -> list[str]:
+    def read(log: Log) -> list[Cell]:
         leaks = log.content["streets"]
-        cells = [
-            with_interval(leaks[s]["mbb_per_hand"], leaks[s]["ci95"]) if s in leaks else ""
+        cells: list[Cell] = [
+            _estimate(leaks[s]["mbb_per_hand"], leaks[s]["ci95"]) if s in leaks else ""
             for s in STREETS
         ]
         rules = "" if log.content["rules"] == "standard" else f", {log.content['rules']}"
@@ -150,16 +186,19 @@ def _exploitability(logs: Sequence[Log]) -> Table:
 
 
 def _cross_table(logs: Sequence[Log]) -> Table:
-    def cell(score: Any) -> str:
-        return with_interval(score["score"], score["ci95"], "+") if score else ""
+    def cell(score: Any) -> Cell:
+        return _estimate(score["score"], score["ci95"], "+") if score else ""
 
     with relying_on(logs[0]):
         bots = sorted(logs[0].content["bots"], key=lambda bot: -bot["score"])
         # Many bots would not fit side by side.
         names = [str(bot["name"]) for bot in bots] if len(bots) <= 7 else []
-        rows = [
-            [f"{bot['rank']}{'=' if bot['tied'] else ''} {bot['name']}", cell(bot)]
-            + [cell(bot["against"].get(name)) for name in names]
+        rows: list[list[Cell]] = [
+            [
+                f"{bot['rank']}{'=' if bot['tied'] else ''} {bot['name']}",
+                cell(bot),
+                *(cell(bot["against"].get(name)) for name in names),
+            ]
             for bot in bots
         ]
         caption = f"What each row won, in {logs[0].content['unit']}, with 95% intervals."

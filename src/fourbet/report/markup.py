@@ -1,6 +1,8 @@
 """Turn Markdown into Typst. All text goes in as strings, so none of it is taken for markup."""
 
 import json
+import re
+import string
 from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
@@ -10,11 +12,32 @@ from markdown_it.tree import SyntaxTreeNode as Node
 _WIDEST_IN_A_COLUMN = 58  # characters
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike", "blockquote": "quote"}
 _TABLE_CAPTION = "Table:"
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# Word processors put no-break spaces where Markdown needs plain ones.
+_LINE_START = re.compile(r"^[ \xa0]*(?:(?:#{1,6}|[-*+>]|\d{1,9}[.)])\xa0)?", re.MULTILINE)
+# Private-use characters stand in for punctuation that Markdown must not read.
+_SHIELD = {ord(mark): 0xF0000 + ord(mark) for mark in string.punctuation + "\n"}
+_UNSHIELD = {hidden: mark for mark, hidden in _SHIELD.items()}
+
+
+def shield(text: str) -> str:
+    """`text` as it can be put into Markdown, to come out as written."""
+    return text.translate(_SHIELD)
 
 
 def parse(text: str) -> list[Node]:
-    parser = MarkdownIt("commonmark", {"typographer": True, "html": False})
-    return Node(parser.enable(["table", "strikethrough", "smartquotes"]).parse(text)).children
+    """Comments are dropped, `<br>` breaks a line, and any other HTML is text."""
+    text = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text)
+    tokens = []
+    for token in _parser(html=True).parse(text):
+        is_html = token.type == "html_block"
+        tokens += _parser(html=False).parse(_COMMENT.sub("", token.content)) if is_html else [token]
+    return Node(tokens).children
+
+
+def _parser(*, html: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"typographer": True, "html": html})
+    return parser.enable(["table", "strikethrough", "smartquotes"])
 
 
 def plain(node: Node) -> str:
@@ -67,6 +90,10 @@ class Converter:
         match node.type:
             case "text":
                 return words(node.content)
+            case "html_inline" if re.fullmatch(r"<br ?/?>", node.content):
+                return "#linebreak();"
+            case "html_inline":
+                return words(_COMMENT.sub("", node.content))
             case "softbreak":
                 return " "
             case "hardbreak":
@@ -74,23 +101,26 @@ class Converter:
             case "code_inline":
                 return f"#raw({_string(node.content)});"
             case "fence" if node.info.strip() == "typst":
-                return node.content
+                return node.content.translate(_UNSHIELD)
             case "fence" | "code_block":
                 return f"#raw({_string(node.content.rstrip())}, block: true);"
             case "heading":
                 return f"#heading(level: {max(int(node.tag[1]) - 1, 1)})[{self.inside(node)}];"
             case "bullet_list" | "ordered_list":
                 items = "".join(f"[{self.blocks(item.children)}]" for item in node.children)
-                return f"#{'list' if node.type == 'bullet_list' else 'enum'}{items};"
+                numbered = f"enum(start: {node.attrs.get('start', 1)})"
+                return f"#{'list' if node.type == 'bullet_list' else numbered}{items};"
             case "link":
                 return f"#link({_string(str(node.attrs['href']) or ' ')})[{self.inside(node)}];"
             case "image":
-                return self._place(unquote(str(node.attrs["src"])), self.inside(node))
+                address = unquote(str(node.attrs["src"])).translate(_UNSHIELD)
+                return self._place(address, self.inside(node))
             case kind if kind in _WRAPPERS:
                 return f"#{_WRAPPERS[kind]}[{self.inside(node)}];"
         return self.inside(node)
 
 
 def _string(text: str) -> str:
+    text = text.translate(_UNSHIELD)
     escaped = (c if c.isprintable() and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in text)
     return f'"{"".join(escaped)}"'

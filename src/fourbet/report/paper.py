@@ -11,15 +11,18 @@ from typing import NamedTuple
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from fourbet.arena.standings import STANDINGS
-from fourbet.errors import MalformedError, StoredFileError
+from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
 from fourbet.report import markup
 from fourbet.report.exhibits import Exhibit, Table, exhibit_of
 from fourbet.report.logs import SUFFIXES, Log, read_log
 from fourbet.report.quotes import fill_quotes
-from fourbet.storage import replacing
+from fourbet.storage import Kind, replacing, require_apart, require_writable
+from fourbet.text import read_text
 
 TEXT_PAGES, REFERENCE_PAGES = 4, 1  # the course's limits
+MAX_TEXT_BYTES = 2**20
+REPORT = Kind("report", rb"/Creator ?\(Typst ")
 
 _TEMPLATE = Path(__file__).with_name("ijcai.typ")
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".gif", ".webp")
@@ -29,6 +32,7 @@ class Paper(NamedTuple):
     pages: int
     text_pages: int  # those before the references begin
     exhibits: list[Exhibit]
+    pictures: Sequence[Path] = ()  # those that the text shows
 
     @property
     def is_too_long(self) -> bool:
@@ -41,9 +45,12 @@ def build_paper(text: Path | None, logs: Sequence[Path], out: Path) -> Paper:
         import matplotlib
         import typst
 
+    require_writable(out, REPORT)
     with tempfile.TemporaryDirectory() as folder:
         draft = _Draft(text.parent if text else Path(), Path(folder))
-        source = draft.compose(fill_quotes(_read_text(text), draft.log_at) if text else "", logs)
+        written = read_text(text, MAX_TEXT_BYTES) if text else ""
+        source = draft.compose(fill_quotes(written, draft.log_at), logs)
+        require_apart(out, draft.pictures)
         shutil.copy(_TEMPLATE, folder)
         (main := Path(folder, "main.typ")).write_text(source, "utf-8")
         # Matplotlib's STIX is a Times, and using it makes the pages the same on every machine.
@@ -57,18 +64,9 @@ def build_paper(text: Path | None, logs: Sequence[Path], out: Path) -> Paper:
                 f"Cannot typeset {text}: {error.message}. Check its typst blocks and its images."
             ) from error
     assert isinstance(pdf, bytes)
-    with replacing(out) as file:
+    with replacing(out, REPORT) as file:
         file.write_bytes(pdf)
-    return Paper(pages, text_pages, draft.exhibits)
-
-
-def _read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise StoredFileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise MalformedError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    return Paper(pages, text_pages, draft.exhibits, draft.pictures)
 
 
 class _Draft:
@@ -76,6 +74,7 @@ class _Draft:
 
     def __init__(self, home: Path, folder: Path) -> None:
         self.exhibits: list[Exhibit] = []
+        self.pictures: list[Path] = []
         self._home, self._folder = home, folder
         self._logs: dict[Path, Log] = {}
         self._numbers = itertools.count(1)
@@ -122,6 +121,7 @@ class _Draft:
         if picture.suffix.lower() not in _PICTURES or not picture.is_file():
             raise MalformedError(f"There is no picture or log at {picture}. Check the path.")
         name = f"picture-{next(self._numbers)}{picture.suffix.lower()}"
+        self.pictures.append(picture)
         shutil.copy(picture, self._folder / name)
         return markup.figure(caption, name)
 

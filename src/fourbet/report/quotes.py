@@ -7,13 +7,19 @@ from typing import Any
 from fourbet.errors import MalformedError
 from fourbet.report.exhibits import with_interval
 from fourbet.report.logs import Log
+from fourbet.report.markup import shield
 
-_QUOTE = re.compile(r"\{\{\s*(.+?\.(?:json|safetensors))(?:\s+(.*?))?\s*(?::\s*(\S+)\s*)?\}\}")
-_DIVIDED = re.compile(r"(.*?)\s*/\s*([1-9]\d*)")
+_BRACED = re.compile(r"\{\{([^{}]{1,500})\}\}")
+_QUOTE = re.compile(r"(.+?\.(?:json|safetensors))(?: (.*?))? ?(?:: ?(\S+))?")
+_DIVIDED = re.compile(r"(.*?) ?/ ?([1-9]\d*)")
 
 
 def fill_quotes(text: str, log_at: Callable[[str], Log]) -> str:
-    return _QUOTE.sub(lambda found: _quote(log_at(found[1]), found[2] or "", found[3]), text)
+    def filled(braced: re.Match[str]) -> str:
+        quote = _QUOTE.fullmatch(re.sub(r"\s+", " ", braced[1]).strip())
+        return _quote(log_at(quote[1]), quote[2] or "", quote[3]) if quote else braced[0]
+
+    return _BRACED.sub(filled, text)
 
 
 def _quote(log: Log, keys: str, style: str | None) -> str:
@@ -27,7 +33,9 @@ def _quote(log: Log, keys: str, style: str | None) -> str:
             )
             return with_interval(mean, value["ci95"])
         if isinstance(value, str):
-            return value
+            return shield(value)
+        if re.search(r"\d{3}", style or ""):
+            raise ValueError("no column is that wide")
         number = value / int(divided[2]) if divided else value
         usual = ",.0f" if abs(number) >= 10 or isinstance(number, int) else ".2g"
         return format(number, style or usual).replace("-", "−")

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from fourbet.blas import use_one_blas_thread
 from fourbet.errors import WorkerError
 from fourbet.workers.base import T, Workers
 from fourbet.workers.remote import RemoteWorkers, run_job
@@ -105,6 +106,7 @@ def _ctrl_c_deferred() -> Iterator[None]:
 
 
 def _start_worker(lifeline: Connection, folder: Path) -> None:
+    use_one_blas_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_once_cut, args=(lifeline, folder), daemon=True).start()
 

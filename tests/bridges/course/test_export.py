@@ -213,7 +213,9 @@ def test_a_teams_own_zip_is_not_replaced_unless_it_is_named(cli, tmp_path, monke
     with zipfile.ZipFile("submission.zip", "w") as archive:
         archive.writestr("submission/custom_player.py", "ours")
     assert "is no export" in cli("export", "--rules", "nus").refusal
+    theirs = (tmp_path / "submission.zip").read_bytes()
     assert cli("export", "--rules", "nus", "--out", "submission.zip").status == 0
+    assert (tmp_path / "submission.1.zip").read_bytes() == theirs
     assert cli("export", "--rules", "umass").status == 0
 
 

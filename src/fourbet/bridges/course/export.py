@@ -11,7 +11,7 @@ from pathlib import Path
 from fourbet.bridges.course.packing import band_tables, blueprint_tables
 from fourbet.errors import FourbetError, MalformedError
 from fourbet.solver.blueprint import Blueprint
-from fourbet.storage import replacing
+from fourbet.storage import Kind, replacing, set_aside
 
 MOST_BYTES = 5_000_000
 
@@ -21,6 +21,7 @@ _ADAPTIVE_PARTS = ("bands", "habits", "model", "response", "adaptive")
 _RULE = "# " + "-" * 98
 _ZIP_DATE = (1980, 1, 1, 0, 0, 0)  # so that the same agent makes the same zip
 _ZIP_COMMENT = b"Exported by fourbet"
+EXPORT = Kind("export", _ZIP_COMMENT + rb"\Z")
 
 
 def write_submission(
@@ -48,16 +49,9 @@ def write_submission(
         logging.getLogger("fourbet").warning("With the report, the zip is over 5 MB.")
     with replacing(out) as draft:
         draft.write_bytes(archive)
+        if out.exists() and not EXPORT.matches(out) and (kept := set_aside(out)):
+            logging.getLogger("fourbet").info("%s was no export, and is kept as %s.", out, kept)
     return [name, *files]
-
-
-def is_export(path: Path) -> bool:
-    """Was this zip written here, and so can it be written again?"""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.comment == _ZIP_COMMENT
-    except (OSError, zipfile.BadZipFile):
-        return False
 
 
 def agent_source(blueprint: Blueprint, *, adapt: bool, class_name: str = "CustomPlayer") -> str:

@@ -12,13 +12,13 @@ from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.rules import Rules, rules_to_json
 from fourbet.solver.abstraction.clustering import learn_abstraction
 from fourbet.solver.best_response.responder import Responder
-from fourbet.solver.blueprint import Blueprint, pack
+from fourbet.solver.blueprint import FORMAT, Blueprint, pack
 from fourbet.solver.deck import holdem
 from fourbet.solver.tree import betting_tree
 from fourbet.storage import Format
 from fourbet.training.blueprint.presets import PRESETS
 from fourbet.training.blueprint.rounds import train_round
-from fourbet.training.blueprint.state import State, load_state
+from fourbet.training.blueprint.state import CHECKPOINT, State, load_state
 from fourbet.workers import Progress, Workers, open_workers
 
 CURVE = Format("blueprint learning curve", 1)
@@ -45,7 +45,7 @@ class Run:
 
     @property
     def checkpoint(self) -> Path:
-        return self.weights.with_suffix(".checkpoint")
+        return CHECKPOINT.beside(self.weights, ".checkpoint")
 
     @property
     def curve(self) -> Path:
@@ -59,6 +59,7 @@ class Run:
                     f"{self.weights} exists, and has no checkpoint. Choose another --out."
                 )
             return None
+        FORMAT.require_writable(self.weights)
         state = load_state(self.checkpoint)
         for name, wanted in {"rules": rules, "preset": preset, "seed": seed}.items():
             if wanted not in (None, found := getattr(state, name)):

@@ -1,15 +1,16 @@
 """The learning curve: what the best configuration so far wins from the starting one."""
 
-import csv
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from fourbet.bots.parameters import Values
-from fourbet.storage import replacing
+from fourbet.storage import Kind, write_text
+from fourbet.text import format_csv
 from fourbet.training.tuning.method import Method, Play, Trial
 
+CURVE_TABLE = Kind("learning curve", rb"\A(?:\xef\xbb\xbf)?round[,;]hands[,;]")
 CURVE_SHARE = 0.15  # of a round's hands, played on top of them to measure it
 
 
@@ -30,7 +31,5 @@ def gain_of(best: Values, method: Method, play: Play, seed: int) -> tuple[float,
 
 
 def write_curve(path: Path, names: Sequence[str], curve: Iterable[CurvePoint]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file)
-        table.writerow([*CurvePoint._fields[:-1], *names])
-        table.writerows([*point[:-1], *map(point.parameters.get, names)] for point in curve)
+    rows = ([*point[:-1], *map(point.parameters.get, names)] for point in curve)
+    write_text(path, CURVE_TABLE, format_csv([[*CurvePoint._fields[:-1], *names], *rows]))

@@ -15,8 +15,8 @@ from fourbet.bots.parameters import TUNED, Values, filled, read_space, read_styl
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import FourbetError
 from fourbet.game.rules import Rules, rules_to_json
-from fourbet.storage import Format
-from fourbet.training.tuning.curve import CURVE_SHARE, CurvePoint, gain_of, write_curve
+from fourbet.storage import Format, require_writable
+from fourbet.training.tuning.curve import CURVE_SHARE, CURVE_TABLE, CurvePoint, gain_of, write_curve
 from fourbet.training.tuning.method import Method, State, Task, draw_seed, method_named
 from fourbet.training.tuning.trials import TrialPlayer
 from fourbet.workers import InProcess, Progress, Workers
@@ -79,6 +79,7 @@ class Run:
         plan = self.plan
         for bot in (plan.bot.with_options(parameters=self.parameters), *plan.against):
             check_bot(bot, plan.rules)
+        require_writable(self.curve_path, CURVE_TABLE)
         self._save()
         player = TrialPlayer(plan.bot, plan.against, plan.rules, workers or InProcess())
         if progress:
@@ -108,7 +109,7 @@ class Run:
         return np.random.default_rng([self.plan.seed, round_number])
 
     def _resume(self) -> State:
-        self._require_same_run(TUNED.load_json(self.path))
+        self._require_same_run(tuned := TUNED.load_json(self.path))
         if not _checkpoint_of(self.path).exists():
             raise FourbetError(
                 f"{self.path} cannot be resumed without {_checkpoint_of(self.path)}. "
@@ -116,6 +117,12 @@ class Run:
             )
         saved = CHECKPOINT.load_json(_checkpoint_of(self.path))
         self._require_same_run(saved)
+        is_level = len(tuned.get("curve", ())) == len(saved["curve"])
+        if is_level and tuned["parameters"] != saved["parameters"]:
+            raise FourbetError(
+                f"{self.path} has been edited, and resuming would undo that. "
+                f"Give another --out, with --start {self.path}."
+            )
         self.curve = [CurvePoint(**point) for point in saved["curve"]]
         _log.info("Resuming after round %d.", len(self.curve))
         return dict(saved["state"])
@@ -151,7 +158,7 @@ def read_earlier(path: Path) -> dict[str, Any]:
 
 
 def _checkpoint_of(path: Path) -> Path:
-    return path.with_suffix(".checkpoint")
+    return CHECKPOINT.beside(path, ".checkpoint")
 
 
 def _task(plan: Plan) -> Task:
