@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.figures import Figure
 from fourbet.arena.match import play_match
-from fourbet.bridges.lookup import find_bot
+from fourbet.bots.catalog import recipe_for
 
 HANDS = 400
 CALLER = """
@@ -27,7 +27,7 @@ def measure():
         path = Path(folder, "caller.py")
         path.write_text(CALLER)
         start = time.perf_counter()
-        match = play_match([find_bot(str(path)), "random"], "nus", hands=5 * HANDS, raw=True)
+        match = play_match([recipe_for(str(path)), "random"], "nus", hands=5 * HANDS, raw=True)
         yield Figure("a course bot's pace", match.hands / (time.perf_counter() - start), "hands/s")
     tally = play_match(["lookahead", "blueprint"], "handout", hands=HANDS, raw=True).bots[0].tally
     assert not tally.faults, tally.faults

@@ -16,10 +16,10 @@ from fourbet.arena.games import Game, play_game
 from fourbet.arena.runouts import card_luck
 from fourbet.arena.schedule import GAME_HANDS
 from fourbet.arena.statistics import Estimate, Floats, Sample, estimate
+from fourbet.bots.catalog import recipe_for
 from fourbet.bots.parameters import filled
 from fourbet.bots.recipe import Recipe
 from fourbet.bots.ring import Ring
-from fourbet.bridges.lookup import find_bot
 from fourbet.game.betting import Betting
 
 RULES = Rules.named("standard")
@@ -28,9 +28,9 @@ RUNOUTS = 128
 
 
 def measure(bot: str = "ring", hands: int = HANDS, seed: int = SEED) -> Iterator[Figure]:
-    guess = find_bot("ring").with_options(parameters=filled(Ring.PARAMETERS))
+    guess = recipe_for("ring").with_options(parameters=filled(Ring.PARAMETERS))
     # Two turns of the seats give each side the other's cards.
-    won = winnings((find_bot(bot), guess) * 5, hands, seed, rotations=2)
+    won = winnings((recipe_for(bot), guess) * 5, hands, seed, rotations=2)
     lead = mean_of(won[..., ::2].mean(axis=2) - won[..., 1::2].mean(axis=2))
     yield Figure("lead over the guess", lead.mean, "mbb", at_least=100)
     yield Figure("  ± at 95%", lead.half_width(), "mbb")

@@ -1,15 +1,19 @@
 """What every built-in bot promises."""
 
+import copy
 import dataclasses
 import itertools
 import json
+import pickle
 import random
 
 import pytest
 
+from fourbet import Hand
 from fourbet.arena.dealer import Deal, Table, deals
 from fourbet.bots.baselines import Raiser, RandomBot
 from fourbet.bots.catalog import BUILT_IN, HEADS_UP_ONLY, recipe_for
+from fourbet.bots.loading import load_bot
 from fourbet.bots.protocol import Explainer, Observer
 from fourbet.cards.notation import DECK
 from fourbet.game.actions import FOLD, RAISE, parse_action
@@ -99,3 +103,23 @@ def test_plays_legally_when_short_of_chips(name, rules, seats):
         stack = int(blinds * RULE_SETS[rules].big_blind)
         _, decisions = play(name, rules, some_deals(seed, seats, 3), Raiser, stack)
         assert decisions
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_plays_from_views_alone_and_its_copies_play_on_alike(name):
+    rules = RULE_SETS["handout"]
+
+    def histories(bot, seeds):
+        for seed in seeds:
+            hand = Hand(rules, seed=seed)
+            while not hand.is_over:
+                hand.act(bot.act(hand.view()) if hand.seat == seed % 2 else "c")
+            yield hand.history
+
+    bot = load_bot(name, rules, seed=1, think_ms=5)
+    list(histories(bot, range(2)))
+    packed = pickle.dumps(bot)
+    assert len(packed) < 2**21  # without the blueprint
+    twins = [pickle.loads(packed), copy.deepcopy(bot)]
+    expected = list(histories(bot, range(2, 6)))
+    assert [list(histories(twin, range(2, 6))) for twin in twins] == [expected] * 2

@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
@@ -111,3 +114,29 @@ def test_a_broken_opponent_is_not_mistaken_for_a_weak_one():
 def test_an_impossible_table_is_refused(arguments, cause):
     with pytest.raises(MalformedError, match=cause):
         HoldemEnv(**arguments)
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_copy_plays_on_alike_and_leaves_the_original_alone(clone):
+    def episodes(env):
+        for _ in range(4):
+            yield env.render(), episode(env, lambda observation: CALL)
+            env.reset()
+
+    env = clone(HoldemEnv([None, "random", None, "random"]))
+    env.reset(seed=1)
+    env.step(CALL)
+    assert list(episodes(clone(env))) == list(episodes(env))
+
+
+def test_a_call_out_of_order_says_what_to_do():
+    env = HoldemEnv([None, "call"])
+    for call in (lambda: env.step(CALL), lambda: env.observe("player_0"), env.last, env.render):
+        with pytest.raises(IllegalActionError, match=r"Call reset\(\) first"):
+            call()
+    env.reset(seed=1)
+    episode(env, lambda observation: CALL)
+    with pytest.raises(IllegalActionError, match="episode is over"):
+        env.step(CALL)

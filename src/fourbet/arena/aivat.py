@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fourbet.arena.edges import Range
 from fourbet.arena.values import Mix, Values, modelled_values
 from fourbet.bots.mixing import stated_mixes
+from fourbet.bots.protocol import promises
 from fourbet.cards.notation import DECK, Cards
 from fourbet.errors import MalformedError
 from fourbet.game.actions import ACTIONS, Action
@@ -37,7 +38,7 @@ class Aivat:
         self._start = root(rules)
         self._blind = [
             functools.cache(functools.partial(_blind_mix, strategy, deck))
-            if strategy is not None and getattr(strategy, "ignores_cards", False)
+            if strategy is not None and promises(strategy).ignores_cards
             else None
             for strategy in strategies
         ]

@@ -1,28 +1,24 @@
 """One game of a match, as a job that any worker can run."""
 
 import contextlib
-import gc
-import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from fourbet.arena.dealer import PlayedHand, Table, deals, derive_seed
+from fourbet.arena.shuffles import derive_deal_seed
 from fourbet.arena.statistics import Floats
 from fourbet.arena.tally import Tally
-from fourbet.bots.baselines import Caller
 from fourbet.bots.hosting.faults import BotError, describe_error
 from fourbet.bots.hosting.isolation import start_bot
-from fourbet.bots.protocol import Bot
+from fourbet.bots.loading import warm_up
+from fourbet.bots.protocol import Bot, Closer
 from fourbet.bots.recipe import Recipe
-from fourbet.game.actions import CALL, Action
+from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
-from fourbet.game.view import Event, View
+from fourbet.game.view import View
 from fourbet.solver.strategy import Strategy
-
-_warm: set[tuple[str, Rules]] = set()
-_warming = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -55,8 +51,7 @@ def play_game(game: Game) -> GameResult:
     with contextlib.ExitStack() as stack:
         bots = [stack.enter_context(_seated_or_absent(game, player)) for player in range(seats)]
         table = Table(game.rules, bots, game.hands, stack=game.stack, small_blind=game.rotation)
-        # A long seed keeps its length, so that no bot can find the deals by trying every seed.
-        shuffle = derive_seed("deals", game.seed, game.round) | abs(game.seed) >> 64 << 64
+        shuffle = derive_deal_seed(game.seed, game.round)
         hands = list(table.play(deals(shuffle, seats)))
         tallies = table.tallies()
         # A fault is not drawn from a strategy, and a strategy says nothing of short stacks.
@@ -74,12 +69,12 @@ def play_game(game: Game) -> GameResult:
 @contextlib.contextmanager
 def seated(recipe: Recipe, rules: Rules, seed: int) -> Iterator[Bot]:
     """A fresh bot, ready for the clock. One that cannot be built is a FourbetError."""
-    _warm_up(recipe, rules)
+    warm_up(recipe, rules)
     bot = start_bot(recipe, rules, seed)
     try:
         yield bot
     finally:
-        if hasattr(bot, "close"):
+        if isinstance(bot, Closer):
             bot.close()
 
 
@@ -102,36 +97,6 @@ class _Absent:
 
     def act(self, view: View) -> Action:
         raise BotError(self.cause)
-
-
-class _Rehearsing:
-    """Lets a bot think at each turn, but calls, so that it sees every street."""
-
-    keeps_time = True
-
-    def __init__(self, bot: Bot) -> None:
-        self._bot = bot
-
-    def act(self, view: View) -> Action:
-        self._bot.act(view)
-        return CALL
-
-    def observe(self, event: Event) -> None:
-        if hasattr(self._bot, "observe"):
-            self._bot.observe(event)
-
-
-def _warm_up(recipe: Recipe, rules: Rules) -> None:
-    """Have a built-in bot compile and load what it needs, off the clock, once in each process."""
-    if not isinstance(recipe.factory, str):
-        return
-    with _warming:
-        if (recipe.factory, rules) not in _warm:
-            bots: list[Bot] = [_Rehearsing(recipe.build(rules, 0)), Caller(rules)]
-            list(Table(rules, bots, hands=2).play(deals(0, 2)))
-            # A full collection of all that Numba has loaded would outlast a short time limit.
-            gc.freeze()
-            _warm.add((recipe.factory, rules))
 
 
 def _net_by_player(hands: list[PlayedHand], seats: int) -> Floats:

@@ -10,11 +10,10 @@ from fourbet.arena import schedule
 from fourbet.arena.dealer import PlayedHand
 from fourbet.arena.games import Game, GameResult, play_game, seated
 from fourbet.arena.results import MatchResult, Round, estimate_of, sum_up
-from fourbet.bots.catalog import HEADS_UP_ONLY, BotLike, recipe_for
+from fourbet.bots.catalog import BotLike, recipe_for, require_seats
 from fourbet.bots.hosting.faults import BotError
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
-from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
 from fourbet.workers import InProcess, Progress, Workers
 from fourbet.workers.local import Processes
@@ -127,12 +126,8 @@ def conclude(
 
 def check_table(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
     """Refuse a table that the rules do not seat, or at which one of the bots cannot play."""
-    Betting(rules, [1] * seats)
+    require_seats(bots, rules, seats)
     for place, bot in enumerate(bots):
-        if seats > 2 and isinstance(bot.factory, str) and bot.factory in HEADS_UP_ONLY:
-            raise MalformedError(
-                f"{bot.name} plays heads-up only. Seat two bots, or use ring at a larger table."
-            )
         if bot not in bots[:place]:
             check_bot(bot, rules)
 

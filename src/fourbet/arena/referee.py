@@ -5,7 +5,7 @@ from time import perf_counter
 from fourbet.arena.tally import Fault, Tally
 from fourbet.bots.hosting.clock import QUEUE_READ_EVERY, seconds_queued
 from fourbet.bots.hosting.faults import describe_error, overrun
-from fourbet.bots.protocol import Bot, Observer
+from fourbet.bots.protocol import Bot, Observer, promises
 from fourbet.cards.notation import format_cards
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
@@ -21,7 +21,7 @@ class Referee:
     def __init__(self, bot: Bot, time_limit: float) -> None:
         self.bot = bot
         self.listens = isinstance(bot, Observer)
-        self._time_limit = float("inf") if getattr(bot, "keeps_time", False) else time_limit
+        self._time_limit = float("inf") if promises(bot).keeps_time else time_limit
         self._tally = Tally()
         self._actions: list[Action] = []
         self._durations: list[float] = []

@@ -3,8 +3,8 @@
 from typing import Any
 
 from fourbet.bots.catalog import BotLike, recipe_for
-from fourbet.bots.champion import Champion
 from fourbet.bots.mixing import describe, stated_mixes
+from fourbet.bots.protocol import Searcher
 from fourbet.cards.holes import hole_index, holes_without
 from fourbet.errors import FourbetError
 from fourbet.game.actions import RAISE
@@ -16,7 +16,7 @@ def advise(view: View, adviser: BotLike = "champion") -> dict[str, Any]:
     """The bot's `mix`; and from champion, all else that it explains."""
     recipe = recipe_for(adviser)
     bot = recipe.build(view.rules, 0)
-    if isinstance(bot, Champion):
+    if isinstance(bot, Searcher):
         return bot.analyse(view)
     if not isinstance(bot, Strategy):
         raise FourbetError(

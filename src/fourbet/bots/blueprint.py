@@ -20,6 +20,7 @@ class BlueprintBot:
     suit_symmetric = True
 
     def __init__(self, rules: Rules, seed: int = 0, weights: Path | None = None) -> None:
+        self._arguments = rules, seed, weights
         self.blueprint = load_blueprint(rules, weights)
         self._tree = betting_tree(self.blueprint.rules)
         self._random = random.Random(seed)
@@ -27,6 +28,11 @@ class BlueprintBot:
         # So that no decision waits for loading.
         for size, street in zip((3, 4, 5), self._tree[1:], strict=True):
             self.strategy(DECK[:size], street.histories[:1])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy shares the weights, and goes on with the same draws."""
+        state = {"_random": self._random, "_explanation": self._explanation}
+        return type(self), self._arguments, state
 
     def act(self, view: View) -> Action:
         mix = playable(self.mix(view), view)

@@ -47,6 +47,7 @@ class Champion:
     ) -> None:
         if not 0 < think_ms < math.inf:
             raise MalformedError(f"Give a thinking time above 0 ms, not {think_ms}.")
+        self._arguments = rules, seed, weights, think_ms
         blueprint = load_blueprint(rules, weights)
         effort = Effort(*(math.ceil(count * think_ms / THINK_MS) for count in _EFFORT))
         self.resolver = Resolver(blueprint, effort, lambda: thread_time() > self._deadline)
@@ -59,6 +60,10 @@ class Champion:
         for street in range(len(self._tree)):
             blueprint.table(street)
         Resolver(blueprint, Effort(1, 1)).strategy(DECK[:5], self._tree[-1].histories[:1])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy shares the weights, and goes on with the same draws."""
+        return type(self), self._arguments, {"_random": self._random, "_view": self._view}
 
     def act(self, view: View) -> Action:
         self._view = view

@@ -1,10 +1,16 @@
-"""What a bot is. Only `act` is required; the other protocols are abilities that it may add."""
+"""What a bot is. Only `act` is required; the other protocols are abilities that it may add.
+
+One more, `Strategy`, is in `solver/strategy.py`, since the solver's own tables have it too.
+"""
 
 from collections.abc import Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from fourbet.game.actions import Action
 from fourbet.game.view import Event, View
+
+if TYPE_CHECKING:
+    from fourbet.solver.search.resolver import Resolver
 
 
 @runtime_checkable
@@ -17,11 +23,46 @@ class Bot(Protocol):
 
 @runtime_checkable
 class Observer(Protocol):
+    """A bot that follows the game between its turns."""
+
     def observe(self, event: Event) -> None:
         """Hear of something that this seat may see."""
 
 
 @runtime_checkable
 class Explainer(Protocol):
+    """A bot that gives its reasons, for the browser's Mind panel."""
+
     def explain(self) -> Mapping[str, Any]:
         """The reasons for the last decision, as data that JSON can hold."""
+
+
+@runtime_checkable
+class Closer(Protocol):
+    """A bot that holds a process or a file."""
+
+    def close(self) -> None:
+        """Let go of what the bot holds. Its game is over."""
+
+
+@runtime_checkable
+class Searcher(Protocol):
+    """A bot that re-solves subgames, and can show its work."""
+
+    resolver: "Resolver"
+
+    def analyse(self, view: View) -> dict[str, Any]:
+        """The `mix` at a decision, each action's value in `values`, and the opponent's `range`."""
+
+
+class Promises(NamedTuple):
+    """What a bot may say of itself, each by an attribute of that name that is True."""
+
+    ignores_cards: bool  # its strategy depends on the betting alone
+    keeps_time: bool  # it raises TimeoutError itself, so the referee need not hold it to the limit
+    searches: bool  # its decisions are slow, and it learns nothing from making them
+
+
+def promises(bot: object) -> Promises:
+    """The promises of a bot, or of its class."""
+    return Promises(*(bool(getattr(bot, name, False)) for name in Promises._fields))

@@ -1,35 +1,32 @@
 """A PettingZoo environment, in which learners play against bots or each other."""
 
+import copy
 import secrets
 from collections.abc import Sequence
-from contextlib import ExitStack
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fourbet.arena.dealer import deals, derive_seed
-from fourbet.arena.games import seated
+from fourbet.arena.dealer import Table, derive_seed
 from fourbet.arena.match import check_table
-from fourbet.arena.referee import Referee
+from fourbet.arena.tally import Tally
+from fourbet.arguments import whole_number
 from fourbet.bots.catalog import BotLike, recipe_for
 from fourbet.bots.hosting.faults import BotError
-from fourbet.bridges.lookup import find_bot
 from fourbet.cards.notation import format_cards
-from fourbet.errors import MalformedError
+from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.extras import needs_extra
 from fourbet.game.actions import ACTIONS, Action
-from fourbet.game.betting import DEEP_STACK, Betting
-from fourbet.game.gamedef import find_game
-from fourbet.game.hand import act_with_events, dealt_hand
+from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.game.hand import Hand
 from fourbet.game.rules import Rules
-from fourbet.game.view import ENDLESS, GameStarted, HandStarted, View
+from fourbet.game.view import Event, HandEnded, View
 
 with needs_extra("rl", "The PettingZoo environment"):
     from gymnasium import spaces
     from pettingzoo import AECEnv
 
-_ACTIONS = tuple(Action)
 _CARD_PLANES = (0, 0, 1, 1, 1, 2, 3)  # hole, flop, turn and river
 
 
@@ -38,6 +35,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
 
     `players` has a BOT for each bot and None for each learner; player 0 is the agent `player_0`.
     The blinds move on at each reset. Bots keep their memory until a reset has a seed.
+    A copy or a pickle goes on from the same state, with bots that know as much.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -49,29 +47,25 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
     def __init__(
         self,
         players: Sequence[BotLike | None] = (None, "blueprint"),
-        rules: Rules | str = "standard",
+        rules: RulesLike = "standard",
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self.rules = find_game(rules).rules if isinstance(rules, str) else rules
+        self.rules = as_rules(rules)
         self.render_mode = render_mode
-        if isinstance(players, str) or None not in players:
+        if not isinstance(players, Sequence) or isinstance(players, str) or None not in players:
             raise MalformedError("List the players with None for a learner: [None, 'blueprint'].")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise MalformedError(f"Unknown render_mode {render_mode!r}. Use 'ansi' or 'human'.")
-        self._stacks = (DEEP_STACK,) * len(players)
-        self._recipes = {
-            player: find_bot(bot) if isinstance(bot, str) else recipe_for(bot)
-            for player, bot in enumerate(players)
-            if bot is not None
-        }
-        check_table(list(self._recipes.values()), self.rules, len(players))
+        self._players = [None if bot is None else recipe_for(bot) for bot in players]
+        check_table([bot for bot in self._players if bot], self.rules, len(players))
         self._encoder = _Encoder(self.rules, len(players))
         self._learners = {f"player_{n}": n for n, bot in enumerate(players) if bot is None}
         self.possible_agents = list(self._learners)
-        self.action_spaces = {agent: spaces.Discrete(len(_ACTIONS)) for agent in self._learners}
+        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self._learners}
         self.observation_spaces = {agent: self._encoder.space() for agent in self._learners}
-        self._seated_bots: ExitStack | None = None
+        self._table: Table | None = None
+        self._seed, self._is_open = 0, False
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -81,8 +75,8 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal until a learner has a decision. Hands that end sooner count in this episode."""
-        if seed is not None or self._seated_bots is None or not self._hand.is_over:
-            self._start_game(self._next_seed(seed))
+        if seed is not None or not self._is_open or self._started().player is not None:
+            self._start_game(seed)
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = self.rewards.copy()
@@ -90,19 +84,23 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         self.truncations = self.terminations.copy()
         self._won = self.rewards.copy()
         hands = 1
-        while not self._deal():
+        while not self._play_to_a_learner(self._started().deal()):
             hands += 1
         self.infos = {agent: {"hands": hands} for agent in self.agents}
 
     def step(self, action: int | None) -> None:
         """Fold with 0, check or call with 1, bet or raise with 2."""
+        table = self._started()
+        if not self.agents:
+            raise IllegalActionError("The episode is over. Call reset() for another.")
         if self.terminations[self.agent_selection]:
+            if action is not None:
+                raise IllegalActionError("This agent's episode is over. Step it with None.")
             self._was_dead_step(action)
             return
-        if action is None or action not in range(len(_ACTIONS)):
+        if action is None or action not in range(len(ACTIONS)):
             raise MalformedError(f"{action!r} is not an action. Use 0, 1 or 2.")
-        self._play(_ACTIONS[int(action)])
-        if not self._let_bots_play():
+        if not self._play_to_a_learner(table.step(ACTIONS[int(action)])):
             self.rewards = self._won.copy()
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
@@ -110,19 +108,32 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
-        hand, seat = self._hand, self._seat_of(self._learners[agent])
+        """The agent's `observation`, and its `action_mask`."""
+        hand, seat = self._hand_and_seat(agent)
         legal = hand.legal_actions() if hand.seat == seat else ()
         return {
             "observation": self._encoder.encode(seat, hand.holes[seat] + hand.board, hand.history),
-            "action_mask": np.array([action in legal for action in _ACTIONS], np.int8),
+            "action_mask": np.array([action in legal for action in Action], np.int8),
         }
+
+    def last(self, observe: bool = True) -> Any:
+        """The observation, reward, terminated, truncated and info of the agent to act."""
+        self._started()
+        return super().last(observe)
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """Yield the agent to act, until the episode is over."""
+        self._started()
+        return super().agent_iter(max_iter)
 
     def view(self) -> View:
         """What a bot would see in the place of the agent to act."""
-        return self._hand.view()
+        return self._started().view()
 
     def render(self) -> str | None:
-        hand, seat = self._hand, self._seat_of(self._learners[self.agent_selection])
+        """The agent's cards and the betting, as a line of text."""
+        self._started()
+        hand, seat = self._hand_and_seat(self.agent_selection)
         text = (
             f"{self.agent_selection} holds {format_cards(hand.holes[seat])}; board "
             f"{format_cards(hand.board) or '-'}; history {hand.history or '-'}; pot {hand.pot}"
@@ -133,63 +144,54 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        if self._seated_bots is not None:
-            self._seated_bots.close()
-        self._seated_bots = None
+        """End the processes of any bots that were given as files."""
+        if self._table:
+            self._table.close()
+        self._is_open = False
 
-    def _next_seed(self, seed: int | None) -> int:
-        if seed is not None:
-            return int(seed)
-        return secrets.randbits(32) if self._seated_bots is None else derive_seed(self._seed)
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
-    def _start_game(self, seed: int) -> None:
+    def _started(self) -> Table:
+        if self._table is None:
+            raise IllegalActionError("No hand has been dealt yet. Call reset() first.")
+        return self._table
+
+    def _start_game(self, seed: int | None) -> None:
+        if seed is None and self._is_open:
+            seed = derive_seed(self._seed)
+        self._seed = secrets.randbits(32) if seed is None else whole_number("seed", seed)
         self.close()
-        self._seed, self._seated_bots = seed, ExitStack()
-        self._deals = deals(derive_seed("deals", seed), len(self._stacks))
-        self._small_blind = derive_seed("blinds", seed)
-        self._referees: dict[int, Referee] = {}
-        for player, recipe in self._recipes.items():
-            bot = seated(recipe, self.rules, derive_seed("bot", seed, player))
-            referee = Referee(self._seated_bots.enter_context(bot), self.rules.time_limit)
-            self._referees[player] = referee
-        self._listeners = {n: referee for n, referee in self._referees.items() if referee.listens}
-        for player, referee in self._listeners.items():
-            referee.tell(GameStarted(player, self._stacks, ENDLESS))
+        first = derive_seed("blinds", self._seed) + 1
+        self._table = Table(
+            self.rules, self._players, small_blind=first, seed=self._seed, recorded=False
+        )
+        self._is_open = True
 
-    def _deal(self) -> bool:
-        """Start a hand, and return whether it reaches a learner."""
-        seats = len(self._stacks)
-        self._small_blind = (self._small_blind + 1) % seats
-        self._players = tuple((self._small_blind + seat) % seats for seat in range(seats))
-        self._hand = dealt_hand(Betting(self.rules, self._stacks), *next(self._deals))
-        for player, referee in self._listeners.items():
-            seat = self._seat_of(player)
-            referee.tell(HandStarted(seat, self._hand.holes[seat], self._players, self._stacks))
-        return self._let_bots_play()
-
-    def _let_bots_play(self) -> bool:
-        """Return True at a learner's turn, or False once the hand is over and counted."""
-        hand = self._hand
-        while hand.seat is not None:
-            player = self._players[hand.seat]
-            if player not in self._referees:
-                self.agent_selection = f"player_{player}"
+    def _play_to_a_learner(self, events: list[Event]) -> bool:
+        """Go on from `events`. Return True at a learner's turn, or False at the hand's end."""
+        table = self._started()
+        while table.player is not None:
+            if table.needs_action:
+                self.agent_selection = f"player_{table.player}"
                 return True
-            self._play(self._referees[player].act(hand.view()))
-        net = hand.net
+            events = table.step()
+        ended = events[-1]
+        assert isinstance(ended, HandEnded)
         for agent, player in self._learners.items():
-            self._won[agent] += net[self._seat_of(player)] / self.rules.big_blind
-        for player, referee in self._referees.items():
-            _require_no_error(self._recipes[player].name, referee)
+            self._won[agent] += ended.net[table.players.index(player)] / self.rules.big_blind
+        for bot, tally in zip(self._players, table.tallies(), strict=True):
+            if bot:
+                _require_no_error(bot.name, tally)
         return False
 
-    def _play(self, action: Action) -> None:
-        for event in act_with_events(self._hand, action):
-            for referee in self._listeners.values():
-                referee.tell(event)
-
-    def _seat_of(self, player: int) -> int:
-        return self._players.index(player)
+    def _hand_and_seat(self, agent: str) -> tuple[Hand, int]:
+        table = self._started()
+        if agent not in self._learners:
+            raise MalformedError(f"There is no agent {agent!r}. Use {', '.join(self._learners)}.")
+        hand = table.hand
+        assert hand
+        return hand, table.players.index(self._learners[agent])
 
 
 class _Encoder:
@@ -205,22 +207,22 @@ class _Encoder:
         size = len(self.encode(0, (), ""))
         return spaces.Dict(
             observation=spaces.Box(0, 1, (size,), np.int8),
-            action_mask=spaces.Box(0, 1, (len(_ACTIONS),), np.int8),
+            action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
         )
 
     def encode(self, seat: int, cards: Sequence[int], history: str) -> NDArray[np.int8]:
         planes = np.zeros((4, 52), np.int8)
         for plane, card in zip(_CARD_PLANES, cards, strict=False):
             planes[plane, card] = 1
-        actions = np.zeros((4, self._longest_street, len(_ACTIONS)), np.int8)
+        actions = np.zeros((4, self._longest_street, len(ACTIONS)), np.int8)
         for street, letters in enumerate(history.split("/")):
             for turn, letter in enumerate(letters):
                 actions[street, turn, ACTIONS.index(letter)] = 1
         return np.concatenate([planes.ravel(), np.arange(self._seats) == seat, actions.ravel()])
 
 
-def _require_no_error(name: str, referee: Referee) -> None:
+def _require_no_error(name: str, tally: Tally) -> None:
     """A broken bot would fold every hand, and a learner would take that for skill."""
-    for fault in referee.tally().faults:
+    for fault in tally.faults:
         if fault.kind == "error":
             raise BotError(f"{name} failed, {fault.where}: {fault.detail}")

@@ -7,8 +7,8 @@ import numpy as np
 from cyclopts import Parameter, validators
 
 from fourbet.arena.statistics import Sample, estimate
+from fourbet.bots.catalog import recipe_for
 from fourbet.bridges.acpc.client import play_on_dealer
-from fourbet.bridges.lookup import find_bot
 from fourbet.cli.options import (
     JsonOption,
     PythonOption,
@@ -45,7 +45,7 @@ def acpc(
     bot
         A built-in name, a trained file, or your own as PATH or PATH:Class.
     """
-    recipe, game, seed = find_bot(bot, python, think_ms), find_game(rules), choose_seed(seed)
+    recipe, game, seed = recipe_for(bot, python, think_ms), find_game(rules), choose_seed(seed)
     with notices.status("Waiting for the dealer") as status:
         winnings, tally = play_on_dealer(
             host, port, recipe, game, seed, lambda done: status.update(f"Playing hand {done + 1:,}")

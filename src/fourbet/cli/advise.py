@@ -38,10 +38,10 @@ def advise(
         A built-in name, trained weights, or your own bot with a strategy() method.
     """
     from fourbet.bots import advice
-    from fourbet.bridges.lookup import find_bot
+    from fourbet.bots.catalog import recipe_for
 
     view = view_of(read_rules(rules), hole, board, history)
-    answer = advice.advise(view, find_bot(bot, think_ms=think_ms))
+    answer = advice.advise(view, recipe_for(bot, think_ms=think_ms))
     if json:
         print_json(answer.pop("mix") | answer)
         return

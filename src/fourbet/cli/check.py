@@ -5,9 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from fourbet.bots.catalog import recipe_for
 from fourbet.bridges.course.checkup import Checkup, Finding, examine
 from fourbet.bridges.course.submission import Submission
-from fourbet.bridges.lookup import find_bot
 from fourbet.cli.options import (
     POSITIVE,
     JsonOption,
@@ -42,7 +42,7 @@ def check(
     hands
         Hands against the blueprint, after some drills. More of them find smaller leaks.
     """
-    recipe, seed = find_bot(bot, python), choose_seed(seed)
+    recipe, seed = recipe_for(bot, python), choose_seed(seed)
     rules = rules or ("nus" if isinstance(recipe.factory, Submission) else "standard")
     played = with_time_limit(read_rules(rules), time_limit)
     with progress_bar("Checking") as progress:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fourbet.arena.match import check_bot
-from fourbet.bots.catalog import BUILT_IN
+from fourbet.bots.catalog import BUILT_IN, recipe_for
 from fourbet.bots.hosting.bundle import is_clutter
 from fourbet.bots.recipe import Recipe
-from fourbet.bridges.lookup import find_bot
 from fourbet.cli.output import notices
 from fourbet.cli.seating import distinct
 from fourbet.errors import FourbetError, MalformedError
@@ -28,12 +27,12 @@ def find_entrants(
     left_out: dict[str, str] = {}
     for bot in bots:
         if not _holds_submissions(bot, python, is_alone=len(bots) == 1):
-            found.append(find_bot(bot, python))
+            found.append(recipe_for(bot, python))
             check_bot(found[-1], rules)
             continue
         for path in _submissions(Path(bot), results):
             try:
-                recipe = find_bot(str(path.absolute()), python)
+                recipe = recipe_for(str(path.absolute()), python)
                 recipe = dataclasses.replace(recipe, name=path.name)
                 check_bot(recipe, rules)
                 found.append(recipe)
@@ -56,7 +55,7 @@ def _holds_submissions(bot: str, python: str | None, *, is_alone: bool) -> bool:
     if is_alone:
         return True
     try:
-        find_bot(bot, python)
+        recipe_for(bot, python)
     except MalformedError:
         return True
     return False

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from fourbet.arena.match import play_match
 from fourbet.arena.results import MatchResult
-from fourbet.bridges.lookup import find_bot
+from fourbet.bots.catalog import recipe_for
 from fourbet.cli.options import (
     POSITIVE,
     Flag,
@@ -89,7 +89,7 @@ def match(
     """
     named = bots if len(bots) > 1 else (*bots, "blueprint") if bots else ("blueprint", "equity")
     played = with_time_limit(read_rules(rules), time_limit)
-    recipes = [find_bot(bot, python, think_ms) for bot in named]
+    recipes = [recipe_for(bot, python, think_ms) for bot in named]
     names, seed = distinct(named), choose_seed(seed)
     if plot:
         check_plot(plot)

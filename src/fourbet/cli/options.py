@@ -1,10 +1,10 @@
 """Options that commands share, so that they are spelled and explained alike."""
 
-import secrets
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from fourbet.arguments import choose_seed as choose_seed
 from fourbet.errors import MalformedError
 from fourbet.game.gamedef import find_game
 from fourbet.game.rules import Rules
@@ -46,7 +46,3 @@ def read_rules(rules: str) -> Rules:
 def require_one_form(csv: bool, json: bool) -> None:
     if csv and json:
         raise MalformedError("--csv and --json are two forms of one result. Choose one.")
-
-
-def choose_seed(seed: int | None) -> int:
-    return secrets.randbelow(10**9) if seed is None else seed

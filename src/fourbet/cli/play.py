@@ -9,7 +9,7 @@ from cyclopts import Parameter
 from fourbet.arena.dealer import Table, deals, derive_seed
 from fourbet.arena.games import seated
 from fourbet.arena.match import check_table
-from fourbet.bridges.lookup import find_bot
+from fourbet.bots.catalog import recipe_for
 from fourbet.cli.five_card import play_five_card
 from fourbet.cli.options import (
     POSITIVE,
@@ -62,7 +62,7 @@ def play(
             raise MalformedError("five-card takes only one bot, --stack, --hands and --seed.")
         play_five_card(bots[1] if bots[1:] else "formula", stack or MONEY, hands, seed)
         return
-    recipes = [find_bot(bot, python, think_ms) for bot in bots or [OPPONENT]]
+    recipes = [recipe_for(bot, python, think_ms) for bot in bots or [OPPONENT]]
     names = distinct(["You", *(recipe.name for recipe in recipes)])
     check_table(recipes, played, seats=len(names))
     person = Person(names, played, shows_stacks=stack is not None)

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from fourbet.bots.catalog import recipe_for
 from fourbet.bridges.course.submission import find_python
-from fourbet.bridges.lookup import find_bot
 from fourbet.cli.options import POSITIVE, Flag, PythonOption, SeedOption, read_rules
 from fourbet.cli.output import notices
 from fourbet.errors import MalformedError
@@ -77,7 +77,7 @@ def serve(
     for each in name:
         if not re.fullmatch(r"[\w.-]+", each):
             raise MalformedError(f"--name takes a host name alone, with no port, not {each!r}.")
-    guests = tuple(find_bot(bot, python) for bot in bots)
+    guests = tuple(recipe_for(bot, python) for bot in bots)
     settings = Settings(
         bots=guests,
         seed=seed,

@@ -8,9 +8,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from fourbet.bots.catalog import BUILT_IN, split_class
+from fourbet.bots.catalog import BUILT_IN, recipe_for, split_class
 from fourbet.bots.parameters import TUNED
-from fourbet.bridges.lookup import find_bot
 from fourbet.cli.options import (
     POSITIVE,
     JsonOption,
@@ -87,7 +86,7 @@ def tune(
         check_plot(plot)
     if seed is None and out.exists():
         seed = TUNED.load_json(out).get("seed")
-    recipe = find_bot(bot, python)
+    recipe = recipe_for(bot, python)
     earlier = read_earlier(start) if start else {}
     plan = Plan(
         recipe,
@@ -97,7 +96,7 @@ def tune(
         hands,
         choose_seed(seed),
         (earlier or recipe.options).get("parameters"),
-        [find_bot(other, python) for other in against],
+        [recipe_for(other, python) for other in against],
         seats,
         earlier,
     )

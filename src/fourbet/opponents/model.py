@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ class OpponentModel:
         self, rules: Rules, net: OpponentNet | None = None, *, from_street: int = 0
     ) -> None:
         self._rules, self._net, self._from_street = rules, net or shipped_net(), from_street
-        self._players: defaultdict[int, _Player] = defaultdict(lambda: _Player(self._net))
+        self._players: defaultdict[int, _Player] = defaultdict(partial(_Player, self._net))
         self._seated: list[_Player] = []
         self._betting: Betting | None = None
         self._watch = Watch([])

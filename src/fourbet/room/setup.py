@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fourbet.arena.match import check_table
-from fourbet.bots.catalog import BUILT_IN, HEADS_UP_ONLY, recipe_for
+from fourbet.bots.catalog import BUILT_IN, is_heads_up_only, recipe_for
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
 from fourbet.game.rules import RULE_SETS, Rules, rules_from_json, rules_to_json
@@ -32,11 +32,7 @@ class Roster:
 
     def listing(self) -> list[dict[str, Any]]:
         return [
-            {
-                "name": name,
-                "heads_up": isinstance(bot.factory, str) and bot.factory in HEADS_UP_ONLY,
-            }
-            for name, bot in self._recipes.items()
+            {"name": name, "heads_up": is_heads_up_only(bot)} for name, bot in self._recipes.items()
         ]
 
 

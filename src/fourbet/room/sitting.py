@@ -7,7 +7,6 @@ from fourbet.arena.runouts import card_luck
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
 from fourbet.game.betting import Betting
-from fourbet.game.hand import act_with_events
 from fourbet.room.log import HandLog, Thought, deal
 from fourbet.room.players import Players
 from fourbet.room.setup import PERSON, Roster, Setup
@@ -39,12 +38,14 @@ class Sitting:
     def move(self, move: str) -> None:
         """Play the person's action, or NEXT: a new hand, or one bot's action if only bots play."""
         if move != NEXT:
-            self._play(self._checked(parse_action(move)), None)
+            action = self._checked(parse_action(move))
+            self._seated().table.step(action)
+            self._write_down(None)
         elif self.log.is_over:
             players = self._seated()
             self.log = deal(self.setup, self.log)
             self._hand = self.log.hand(self.setup.rules)
-            players.start(self.log)
+            players.deal(self.log)
         elif self.setup.watching:
             self._play_bot()
         else:
@@ -74,15 +75,17 @@ class Sitting:
         return None if self._hand.seat is None else self.log.players[self._hand.seat]
 
     def _play_bot(self) -> None:
-        view = self._hand.view()
-        self._play(*self._seated().decide(self.log.players[view.seat], view))
+        self._write_down(self._seated().play_bot())
 
-    def _play(self, action: Action, thought: Thought) -> None:
-        self._seated().tell(act_with_events(self._hand, action))
-        self.log.moves = self._hand.history.replace("/", "")
+    def _write_down(self, thought: Thought) -> None:
+        """Add the table's last action to the log."""
+        hand = self._seated().table.hand
+        assert hand
+        self._hand = hand
+        self.log.moves = hand.history.replace("/", "")
         self.log.thoughts.append(thought)
-        if self._hand.is_over:
-            self.log.net, self.log.luck = tuple(self._hand.net), self._luck()
+        if hand.is_over:
+            self.log.net, self.log.luck = tuple(hand.net), self._luck()
 
     def _luck(self) -> tuple[float, ...]:
         log, seed = self.log, derive_seed("luck", self.setup.seed, self.log.number)

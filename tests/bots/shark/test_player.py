@@ -14,7 +14,6 @@ from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.equity import EquityBot
 from fourbet.bots.shark import Shark
-from fourbet.bridges.lookup import find_bot
 from fourbet.cards.notation import DECK
 from fourbet.errors import FourbetError
 from fourbet.game.actions import FOLD
@@ -92,7 +91,7 @@ def test_it_is_its_sound_player_against_a_sound_opponent():
 
 def test_its_sound_player_is_champion_with_the_same_thinking_time():
     shark, champion = (
-        find_bot(name, think_ms=25).build(RULES["nus"], 0) for name in ("shark", "champion")
+        recipe_for(name, think_ms=25).build(RULES["nus"], 0) for name in ("shark", "champion")
     )
     assert shark.sound.resolver.effort == champion.resolver.effort
     assert shark.sound.resolver.effort < Shark(RULES["nus"]).sound.resolver.effort

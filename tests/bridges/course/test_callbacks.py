@@ -9,7 +9,7 @@ import pytest
 from fourbet import Rules
 from fourbet.arena.dealer import Deal, Table
 from fourbet.arena.games import seated
-from fourbet.bridges.lookup import find_bot
+from fourbet.bots.catalog import recipe_for
 from fourbet.cards.notation import parse_cards
 
 # It spoils each argument once it is written down, and names none as the engines do.
@@ -62,7 +62,7 @@ def test_a_bot_hears_the_recorded_calls(course, version, old_python, course_data
     script = [call.pop("returned") for call in recorded if "returned" in call]
     (tmp_path / "script.json").write_text(json.dumps(script))
     (tmp_path / "recorder.py").write_text(RECORDER)
-    recipe = find_bot(str(tmp_path / "recorder.py"), version and old_python(version))
+    recipe = recipe_for(str(tmp_path / "recorder.py"), version and old_python(version))
     rules, opponent = Rules.named(course), Scripted()
 
     with seated(recipe, rules, seed=1) as bot:

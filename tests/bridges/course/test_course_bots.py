@@ -9,8 +9,8 @@ import pytest
 
 from fourbet import FourbetError, Rules
 from fourbet.arena.match import play_match
+from fourbet.bots.catalog import recipe_for
 from fourbet.bridges.course import player
-from fourbet.bridges.lookup import find_bot
 from fourbet.game.actions import CALL, FOLD, RAISE
 
 TEMPLATE = """
@@ -48,7 +48,7 @@ def write(folder, files):
 
 
 def tally_of(path, hands=4, rules="nus"):
-    result = play_match([find_bot(str(path)), "call"], rules, hands=hands, raw=True)
+    result = play_match([recipe_for(str(path)), "call"], rules, hands=hands, raw=True)
     assert result.hands == hands
     return result.bots[0].tally
 
@@ -148,7 +148,7 @@ def test_bots_keep_their_own_modules_data_and_engine(tmp_path):
         "pypokerengine/players.py": "class BasePokerPlayer:\n  def declare_action(self): pass",
     }
     second = write(tmp_path / "b", {"bot.py": bot, "utils.py": utils, "move.txt": "", **engine})
-    result = play_match([find_bot(str(first)), find_bot(str(second))], "nus", hands=4)
+    result = play_match([recipe_for(str(first)), recipe_for(str(second))], "nus", hands=4)
     assert [set(bot.tally.actions) for bot in result.bots] == [{CALL}, {FOLD}]
     assert not any(bot.tally.faults for bot in result.bots)
 
@@ -176,9 +176,9 @@ def test_a_class_may_be_named_and_must_be_when_there_is_doubt(tmp_path):
     write(tmp_path, {"one.py": source(), "two.py": other})
     assert tally_of(f"{tmp_path}:Other", hands=1).share(RAISE) == 1
     with pytest.raises(FourbetError, match=r"one\.py, two\.py\. Name the class"):
-        find_bot(str(tmp_path))
+        recipe_for(str(tmp_path))
     with pytest.raises(FourbetError, match="has no class Third"):
-        find_bot(f"{tmp_path}:Third")
+        recipe_for(f"{tmp_path}:Third")
 
 
 def test_a_file_may_have_any_name_and_windows_line_ends(tmp_path):
@@ -190,12 +190,12 @@ def test_a_file_may_have_any_name_and_windows_line_ends(tmp_path):
 def test_a_missing_engine_names_the_extra(student, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypokerengine", None)
     with pytest.raises(FourbetError, match="extra 'course'"):
-        find_bot(str(student()))
+        recipe_for(str(student()))
 
 
 def test_a_missing_interpreter_is_refused(student):
     with pytest.raises(FourbetError, match="Check --python"):
-        find_bot(str(student()), python="no-such-python")
+        recipe_for(str(student()), python="no-such-python")
 
 
 def test_a_python_2_bot_meets_a_python_3_bot(cli, tmp_path, old_python):
@@ -208,6 +208,6 @@ def test_a_python_2_bot_meets_a_python_3_bot(cli, tmp_path, old_python):
 
 
 def test_a_course_bot_sits_at_a_larger_table(student):
-    bot = find_bot(str(student(result="assert winners and len(round_state['seats']) == 3")))
+    bot = recipe_for(str(student(result="assert winners and len(round_state['seats']) == 3")))
     result = play_match([bot, "random", "raise"], hands=90, stack=200)
     assert (result.bots[0].tally.share(CALL), result.bots[0].tally.faults) == (1, [])

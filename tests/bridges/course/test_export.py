@@ -18,13 +18,13 @@ from fourbet.arena.dealer import Table, deals
 from fourbet.arena.match import play_match
 from fourbet.bots.baselines import Caller, Folder, Raiser, RandomBot
 from fourbet.bots.blueprint import BlueprintBot
+from fourbet.bots.catalog import recipe_for
 from fourbet.bots.shark.bands import BANDS
 from fourbet.bots.shark.counter import Counter
 from fourbet.bots.shark.spots import KIND_COUNT, spots_of
 from fourbet.bridges.course import export
 from fourbet.bridges.course.export import MOST_BYTES, agent_source
 from fourbet.bridges.course.messages import Narrator
-from fourbet.bridges.lookup import find_bot
 from fourbet.game.actions import FOLD, RAISE, parse_action
 from fourbet.solver.blueprint import load_blueprint, pack
 
@@ -193,7 +193,7 @@ def test_a_groups_zip_holds_the_report_and_plays(cli, tmp_path):
     with zipfile.ZipFile(tmp_path / "Poker7.zip") as archive:
         assert archive.namelist() == ["Group7Player.py", "report.pdf"]
         assert archive.read("report.pdf") == b"%PDF"
-    bot = find_bot(f"{tmp_path / 'Poker7.zip'}:Group7Player")
+    bot = recipe_for(f"{tmp_path / 'Poker7.zip'}:Group7Player")
     tally = play_match([bot, "raise"], "nus", hands=10, raw=True).bots[0].tally
     assert tally.faults == [] and tally.share(RAISE) > 0
 
@@ -202,7 +202,7 @@ def test_it_plays_under_python_3_8(tmp_path, old_python):
     path = tmp_path / "custom_player.py"
     # Its handlers would hide a call that this version lacks.
     path.write_text(exported("umass", adapt=True)[0] + "report_failure = lambda: 1 / 0\n")
-    bot = find_bot(str(path), python := old_python("3.8"))
+    bot = recipe_for(str(path), python := old_python("3.8"))
     tally = play_match([bot, "raise"], "umass", hands=10, raw=True).bots[0].tally
     assert (bot.factory.python, tally.faults) == (python, [])
 
@@ -228,7 +228,7 @@ def test_a_users_blueprint_is_exported_if_it_fits(cli, tmp_path, monkeypatch):
     assert "trained for the nus rules" in cli("export", "--rules", "umass", *options).refusal
     assert cli("export", "--rules", "nus", *options).status == 0
     played, written = [], out.read_bytes()
-    play_match([find_bot(str(out)), "call"], rules, hands=12, raw=True, log=played.append)
+    play_match([recipe_for(str(out)), "call"], rules, hands=12, raw=True, log=played.append)
     assert {hand.history[:3] for hand in played} == {"cc/"}
 
     monkeypatch.setattr(export, "agent_source", lambda *arguments, **options: "pass")

@@ -17,8 +17,8 @@ from fourbet.bots.fuzzy.syntax import read_rulebook
 from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.bots.parameters import Space, Values
 from fourbet.bots.ring.situation import dice_for
-from fourbet.errors import IllegalActionError
 from fourbet.game.actions import CALL, FOLD, RAISE, STREETS, Action
+from fourbet.game.recap import Recap
 from fourbet.game.rules import Rules
 from fourbet.game.view import ActionTaken, Event, HandEnded, HandStarted, StreetDealt, View
 from fourbet.opponents.reading import Reader
@@ -29,7 +29,10 @@ _LOG_LINES = 20
 
 
 class Fuzzy:
-    """Give it every event. `net`, `adaptation` and `bars` each leave that part out if False."""
+    """`net`, `adaptation` and `bars` each leave that part out if False.
+
+    Give it every event. With views alone it plays on, but never learns how a hand ended.
+    """
 
     PARAMETERS: ClassVar[Space] = _SHIPPED_BOOK.parameters()
 
@@ -50,6 +53,7 @@ class Fuzzy:
         self._reader, self._planner = Reader(rules), Planner(self._book)
         self._forecaster = Forecaster(rules, self._book, net)
         self._hands = 0
+        self._recap: Recap | None = Recap()  # until it is told of a hand
         self._barred = frozenset[Plan]()
         self._round: Round | None = None
         self._last: Decision | None = None
@@ -57,6 +61,12 @@ class Fuzzy:
         self._log = deque[str](maxlen=_LOG_LINES)
 
     def observe(self, event: Event) -> None:
+        if type(event) is HandStarted:
+            self._recap = None
+        if self._recap is None:
+            self._hear(event)
+
+    def _hear(self, event: Event) -> None:
         self._reader.observe(event)
         self._forecaster.observe(event)
         if type(event) is HandStarted:
@@ -69,8 +79,8 @@ class Fuzzy:
             self._round = None
 
     def act(self, view: View) -> Action:
-        if not self._hands:
-            raise IllegalActionError("fuzzy has heard of no hand. Give `observe` every event.")
+        for event in self._recap.missed(view) if self._recap else ():
+            self._hear(event)
         decision = self._after_the_flop(view) if view.street else self._before_the_flop(view)
         wish = decision.action
         is_open = wish in view.legal and (wish is not FOLD or view.to_call)

@@ -33,7 +33,7 @@ class Ring:
         warm_up(rules.showdown)
         weights = filled(self.PARAMETERS, parameters or _shipped_weights())
         weights = shifted(self.PARAMETERS, weights, STYLES.get(self.style, {}))
-        self._terms = _weighted_terms(tuple(weights.values()))
+        self._weights = tuple(weights.values())
         self._seed, self._reading = seed, reading
         self._reader = Reader(rules)
         self._last: Situation | None = None
@@ -57,15 +57,14 @@ class Ring:
             reasons["call"] = self._account(now, CALL, now.call_return)
         return reasons
 
+    def _terms(self, now: Situation, action: Action) -> list[_Weighted]:
+        return _weighted_terms(self._weights)[now.street, action]
+
     def _adjustment(self, now: Situation, action: Action) -> float:
-        return sum(
-            [factor * measure(now) for _, factor, measure in self._terms[now.street, action]]
-        )
+        return sum([factor * measure(now) for _, factor, measure in self._terms(now, action)])
 
     def _account(self, now: Situation, action: Action, plain: float) -> dict[str, Any]:
-        terms = {
-            name: factor * measure(now) for name, factor, measure in self._terms[now.street, action]
-        }
+        terms = {name: factor * measure(now) for name, factor, measure in self._terms(now, action)}
         return {
             "return": plain,
             "terms": {name: added for name, added in terms.items() if added},

@@ -1,6 +1,7 @@
 """The bot itself: it watches each hand, and chooses between sound play and its counter-strategy."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from fourbet.bots.blueprint import BlueprintBot
@@ -25,23 +26,35 @@ class Shark:
     It has no `strategy` method, since its play depends on the hands before.
     """
 
+    searches = True
+
     def __init__(
         self,
         rules: Rules,
         seed: int = 0,
         think_ms: float = THINK_MS,
         sound: Callable[[Rules, int], BlueprintBot] | None = None,
+        weights: Path | None = None,
     ) -> None:
-        blueprint = load_blueprint(rules)
+        self._weights = weights
+        self._blueprint = blueprint = load_blueprint(rules, weights)
         self._rules, self._spots = rules, spots_of(blueprint.rules)
         self._deepest = float(self._spots.streets[-1].tree.stake.max())
-        self.sound = sound(rules, seed) if sound else Champion(rules, seed, think_ms=think_ms)
-        self._read, self._ledger = Read(blueprint), Ledger()
+        self.sound = sound(rules, seed) if sound else Champion(rules, seed, weights, think_ms)
+        self._read, self._ledger = Read(), Ledger()
         self._counter: Counter | None = None  # for this hand; None while it plays soundly
         self._hand: HandStarted | None = None
         self._shown: Shown | None = None
         self._decision: Decision | None = None
         warm_up(blueprint.rules)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy shares the weights, and keeps the read."""
+        return {name: value for name, value in vars(self).items() if name != "_blueprint"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._blueprint = load_blueprint(self._rules, self._weights)
 
     @property
     def is_countering(self) -> bool:
@@ -91,7 +104,9 @@ class Shark:
             choices_in(self._spots, rules, hand.stacks, end.history, end.board, 1 - hand.seat)
         )
         if choices:
-            self._read.learn(choices, possible_hands(hand.hole, end.board, self._shown, order))
+            self._read.learn(
+                self._blueprint, choices, possible_hands(hand.hole, end.board, self._shown, order)
+            )
 
     def _stance(self) -> str:
         hands = self._read.account.model.hands

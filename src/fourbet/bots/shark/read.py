@@ -35,10 +35,9 @@ class Account:
 
 
 class Read:
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self) -> None:
         self.account = Account()
         self.has_changed = False
-        self._blueprint = blueprint
         self._evidence = _FIRST_EVIDENCE  # that the account explains its play, not the blueprint
         self._challenger, self._lead = Account(), 0.0
 
@@ -46,14 +45,17 @@ class Read:
     def sees_leaks(self) -> bool:
         return self._evidence > _CONVINCED
 
-    def learn(self, choices: Sequence[Choice], possible: NDArray[np.bool_]) -> None:
+    def learn(
+        self, blueprint: Blueprint, choices: Sequence[Choice], possible: NDArray[np.bool_]
+    ) -> None:
         """From one hand's decisions, over all the hands that it may have held."""
-        answers = answers_in(choices, self._blueprint.rules.showdown)
+        answers = answers_in(choices, blueprint.rules.showdown)
         by_account, by_challenger = (
             possible * each.model.chances(answers).prod(axis=0, dtype=np.float64)
             for each in (self.account, self._challenger)
         )
-        evidence = self._evidence + math.log(by_account.sum() / self._if_sound(choices, possible))
+        if_sound = self._if_sound(blueprint, choices, possible)
+        evidence = self._evidence + math.log(by_account.sum() / if_sound)
         self._evidence = min(max(evidence, _LEAST_EVIDENCE), _MOST_EVIDENCE)
         self.account.learn(choices, answers, by_account)
 
@@ -68,12 +70,15 @@ class Read:
             if self._challenger.model.hands:
                 self._challenger = Account()
 
-    def _if_sound(self, choices: Sequence[Choice], possible: NDArray[np.bool_]) -> float:
+    @staticmethod
+    def _if_sound(
+        blueprint: Blueprint, choices: Sequence[Choice], possible: NDArray[np.bool_]
+    ) -> float:
         """How likely a sound player was to play so, on the scale of a sum over hands."""
         weights = possible.astype(np.float64)
         for board in dict.fromkeys(choice.board for choice in choices):
             made = [choice for choice in choices if choice.board == board]
-            groups, mixes = self._blueprint.strategy(board, [choice.history for choice in made])
+            groups, mixes = blueprint.strategy(board, [choice.history for choice in made])
             for choice, mix in zip(made, mixes, strict=True):
                 probs, stray = mix[:, ACTIONS.index(choice.action)], _STRAYS[choice.spot.street]
                 if choice.action == "c" and not choice.could_raise:

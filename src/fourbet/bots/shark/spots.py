@@ -46,12 +46,16 @@ class Spots:
     """The deep-stacked tree, with the folds of a free check that some opponents make."""
 
     def __init__(self, rules: Rules) -> None:
+        self._rules = rules
         self.streets = betting_tree(rules, free_folds=True)
         self.by_history: dict[str, Spot] = {}
         for number, street in enumerate(self.streets):
             for history in street.histories:
                 self.by_history[history] = self._describe(number, street, history)
         self.stages = [[self._stage(street, seat) for street in self.streets] for seat in range(2)]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return spots_of, (self._rules,)
 
     def _describe(self, number: int, street: Street, history: str) -> Spot:
         place, tree = street.index[history], street.tree

@@ -9,7 +9,7 @@ from fourbet.arena.dealer import Deal, PlayedHand, Table, deals, derive_seed
 from fourbet.arena.games import seated
 from fourbet.arena.tally import Fault
 from fourbet.bots.catalog import recipe_for
-from fourbet.bots.protocol import Bot, Observer
+from fourbet.bots.protocol import Bot, Observer, promises
 from fourbet.bots.recipe import Recipe
 from fourbet.bridges.course.leaks import Decision
 from fourbet.cards.notation import DECK, Cards, parse_cards
@@ -89,7 +89,7 @@ class _Watched:
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self.keeps_time = getattr(bot, "keeps_time", False)
+        self.keeps_time = promises(bot).keeps_time
         self.decisions: list[Decision] = []
 
     def act(self, view: View) -> Action:
