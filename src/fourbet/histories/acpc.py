@@ -11,6 +11,7 @@ from fourbet.cards.notation import parse_cards
 from fourbet.errors import MalformedError
 from fourbet.game.actions import Action
 from fourbet.game.betting import DEEP_STACK, button
+from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import RULE_SETS, Rules, rules_from_json, rules_to_json
 from fourbet.histories.acpc_writer import NOTE, VERSION
 from fourbet.histories.phh_writer import phh_seats
@@ -48,7 +49,7 @@ def read_acpc(source: Source, opening: Sequence[Line]) -> Iterator[Entry]:
                 yield record or Skipped(match + text)
             except MalformedError as error:
                 yield Rejected(source.name, number, str(error), match + text)
-            except (TypeError, ValueError, AttributeError):
+            except (TypeError, ValueError, AttributeError, ArithmeticError):
                 yield Rejected(source.name, number, "the fourbet comment above is damaged", text)
 
 
@@ -56,7 +57,7 @@ def _read_note(line: int, text: str) -> dict[str, Any]:
     try:
         note: dict[str, Any] = json.loads(text.removeprefix(NOTE))
         newer = note["version"] > VERSION
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         return {"rules": "damaged"}  # which rejects the hands that depend on it
     if newer:
         raise MalformedError(f"line {line} is from a newer fourbet. Upgrade fourbet to read on")
@@ -90,7 +91,13 @@ def _read_state(text: str, match: str, note: dict[str, Any]) -> HandRecord | Non
     net = [_chips(values.split("|")[place], origin.places) for place in places]
     board, mucked = parse_cards("".join(streets)), frozenset(note.get("mucked", ()))
     deal = Deal(tuple(holes[place] for place in places), board, mucked)
-    return replay.finish(deal, net, raked=origin.site not in ("ACPC", "fourbet"))
+    return replay.finish(
+        deal,
+        net,
+        raked=origin.site not in ("ACPC", "fourbet"),
+        cash_outs=note.get("cash_outs", ()),
+        board_size=BOARD_SIZES[-1] if note.get("unknown_board") else None,
+    )
 
 
 def _rules(note: dict[str, Any]) -> Rules:
@@ -107,19 +114,20 @@ def _origin(number: str, match: str, note: dict[str, Any]) -> Origin:
         str(note.get("table", match)),
         datetime.fromisoformat(note["time"]) if "time" in note else None,
         str(note.get("currency", CHIPS)),
-        min(int(note.get("places", 0)), 9),
+        min(max(int(note.get("places", 0)), 0), 9),
     )
 
 
 def _seating(rules: Rules, players: Sequence[str], note: dict[str, Any]) -> Seating:
-    seats = len(players)
+    seats, unnamed = len(players), {seat for seat, name in enumerate(players) if not name.strip()}
     return Seating(
         rules,
-        tuple(players),
+        tuple(f"seat {seat}" if seat in unnamed else name for seat, name in enumerate(players)),
         tuple(note.get("stacks", [DEEP_STACK] * seats)),
         tuple(note.get("blinds", usual_blinds(rules, seats))),
         tuple(note.get("dead", [0] * seats)),
-        frozenset(note.get("anonymous", ())),
+        frozenset(note.get("anonymous", ())) | unnamed,
+        bool(note.get("trims_antes")),
     )
 
 

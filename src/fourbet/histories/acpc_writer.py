@@ -73,15 +73,18 @@ def _note(record: HandRecord) -> dict[str, Any]:
         "currency": origin.currency != CHIPS and origin.currency,
         "places": origin.places,
         "rules": _differences(seating.rules),
-        "stacks": all_in and seating.stacks,
+        "stacks": (all_in or not origin.number) and seating.stacks,
         "blinds": not seating.has_usual_blinds and seating.blinds,
         "dead": any(seating.dead) and seating.dead,
+        "trims_antes": seating.trims_antes,
+        "cash_outs": record.cash_outs,
+        "unknown_board": not record.board_is_known,
         "anonymous": sorted(seating.anonymous),
         "mucked": sorted(record.deal.mucked),
         "paid": all_in and [move.chips for move in record.moves],
         "undecided": [index for index, move in enumerate(record.moves) if not move.decided],
     }
-    return {key: value for key, value in note.items() if value}
+    return {key: value for key, value in note.items() if value or (key, value) == ("number", "")}
 
 
 @functools.lru_cache(maxsize=256)

@@ -8,15 +8,13 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from fourbet.cards.notation import Cards, parse_cards
 from fourbet.errors import MalformedError
-from fourbet.game.actions import CALL, FOLD, RAISE
-from fourbet.game.betting import DEEP_STACK, button
+from fourbet.game.betting import button
 from fourbet.game.rules import RULE_SETS, Rules
-from fourbet.histories.phh_writer import NOT_DECIDED, VERSION, phh_seats
+from fourbet.histories.phh_actions import play_actions, to_chips
+from fourbet.histories.phh_writer import VERSION, phh_seats
 from fourbet.histories.record import (
     CHIPS,
-    Deal,
     Entry,
     HandRecord,
     Origin,
@@ -32,11 +30,11 @@ VARIANT = re.compile(r"""["']?variant["']?\s*=\s*["']""")
 LIVE_CAP = 5  # casinos allow a bet and four raises
 LONGEST_HAND = 1_000_000  # characters
 
-_HEADING = re.compile(r"""\[\s*["']?[\w -]+["']?\s*\]\s*(?:#.*)?""")
+_HEADING = re.compile(r"""\[\[?((?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^]["',])++)\]\]?\s*(?:#.*)?""")
+_USERS_TABLE = re.compile(r"""(?:^|\.)\s*["']?_""")
 _FIELD = re.compile(r"""["']?\w+["']?\s*=""")
+_OPEN_STRING = re.compile(r"""[\w"' .-]+=\s*('{3}|"{3})(?!.*\1)""")
 _AMOUNTS = ("antes", "blinds_or_straddles", "starting_stacks", "finishing_stacks", "winnings")
-
-_ACTIONS = {"f": FOLD, "cc": CALL, "cbr": RAISE}
 
 Fields = dict[str, Any]
 
@@ -45,24 +43,34 @@ def read_phh(source: Source) -> Iterator[Entry]:
     for first, text in _sections(source.lines):
         try:
             fields = tomllib.loads(text, parse_float=Decimal)
-            is_limit = fields["variant"] == "FT" or "_small_bet" in fields
-            yield _read_hand(fields) if is_limit else Skipped(text)
-        except MalformedError as error:
-            yield Rejected(source.name, first, str(error), text)
-        except KeyError as error:
-            yield Rejected(source.name, first, f"the field {error} is missing", text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except (ValueError, ArithmeticError, RecursionError) as error:
             reason = f"it is not valid TOML: {str(error).partition(' (at ')[0]}"
             yield Rejected(source.name, first, reason, text)
-        except (TypeError, ValueError, AttributeError, ArithmeticError):
-            yield Rejected(source.name, first, "a field holds the wrong kind of value", text)
+            continue
+        # A heading such as [_first] is taken for a user's own table until it proves to be a hand.
+        inner = [each for each in fields.values() if isinstance(each, dict) and "variant" in each]
+        for place, hand in enumerate([fields, *inner]):
+            yield _entry(hand, Rejected(source.name, first, "", f"{place} {text}"))
+
+
+def _entry(fields: Fields, rejected: Rejected) -> Entry:
+    try:
+        is_limit = fields["variant"] == "FT" or "_small_bet" in fields
+        return _read_hand(fields) if is_limit else Skipped(rejected.identity)
+    except MalformedError as error:
+        return rejected._replace(reason=str(error))
+    except KeyError as error:
+        return rejected._replace(reason=f"the field {error} is missing")
+    except (TypeError, ValueError, AttributeError, ArithmeticError):
+        return rejected._replace(reason="a field holds the wrong kind of value")
 
 
 def _sections(lines: Iterator[Line]) -> Iterator[tuple[int, str]]:
     """Each hand's first line and text, so that one is parsed at a time."""
-    first, size, section = 0, 0, list[str]()
+    first, size, section, open_quotes = 0, 0, list[str](), ""
     for number, text in lines:
-        if _HEADING.fullmatch(text):
+        heading = None if open_quotes else _HEADING.fullmatch(text)
+        if heading and not (section and _USERS_TABLE.search(heading[1])):
             yield from [(first, "\n".join(section))] if section else []
             first, size, section = number, 0, []
         elif section or _FIELD.match(text):
@@ -72,6 +80,10 @@ def _sections(lines: Iterator[Line]) -> Iterator[tuple[int, str]]:
                     f"the hand at line {first} is over {LONGEST_HAND:,} characters"
                 )
             section.append(text)
+            if open_quotes:
+                open_quotes = "" if open_quotes in text else open_quotes
+            elif opened := _OPEN_STRING.match(text):
+                open_quotes = opened[1]
     yield from [(first, "\n".join(section))] if section else []
 
 
@@ -81,9 +93,12 @@ def _read_hand(fields: Fields) -> HandRecord:
     origin = _origin(fields)
     seating, order = _seating(fields, origin)
     replay = Replay(origin, seating)
-    deal = _play(replay, fields["actions"], order)
+    cards = play_actions(replay, fields["actions"], order)
     replay.require_over()
-    return replay.finish(deal, _net(fields, replay, order), raked=True)
+    net = _net(fields, replay, order)
+    deal = cards.deal(replay, has_result=net is not None)
+    sold = _by_seat(_column(fields, "_cash_outs", origin), order) if "_cash_outs" in fields else ()
+    return replay.finish(deal, net, raked=True, cash_outs=sold, board_size=len(cards.board))
 
 
 def _bets(fields: Fields) -> list[Any]:
@@ -103,24 +118,16 @@ def _origin(fields: Fields) -> Origin:
         str(fields.get("hand", "")),
         str(fields.get("table", fields.get("event", ""))),
         time,
-        str(fields.get("currency", fields.get("_chips", CHIPS))),
+        str(fields.get("currency", fields.get("_chips", fields.get("currency_symbol", CHIPS)))),
         min(places, 6),
     )
-
-
-def _chips(amount: Any, origin: Origin) -> int:
-    """An unknown stack is written as infinite."""
-    if isinstance(amount, str | bool):
-        raise TypeError(amount)
-    scaled = Decimal(amount).scaleb(origin.places)
-    return DEEP_STACK * 10**origin.places if scaled.is_infinite() else round(scaled)
 
 
 def _column(fields: Fields, key: str, origin: Origin) -> list[int]:
     seats = len(fields["starting_stacks"])
     if len(fields[key]) != seats or seats < 2:
         raise MalformedError(f"{key} does not have one entry for each of two or more players")
-    return [_chips(amount, origin) for amount in fields[key]]
+    return [to_chips(amount, origin) for amount in fields[key]]
 
 
 def _seating(fields: Fields, origin: Origin) -> tuple[Seating, list[int]]:
@@ -135,18 +142,30 @@ def _seating(fields: Fields, origin: Origin) -> tuple[Seating, list[int]]:
     small_blind_first = len(stacks) == 2 and (posts[0] < posts[1] or not posts[1])
     rules = _rules(fields, origin, (max(min(posts[:2]), 0), big_blind), small_blind_first)
     order = phh_seats(len(stacks), button(rules, len(stacks)))
-    names = fields.get("players", [f"p{place + 1}" for place in range(len(order))])
-    if len(names) != len(order) or isinstance(names, str):
-        raise MalformedError("players does not have one name for each stack")
-    anonymous = fields.get("_anonymous", () if "players" in fields else range(1, len(order) + 1))
+    names, anonymous = _players(fields, len(order))
+    paid = [min(pair) for pair in zip(antes, stacks, strict=True)]
+    if trims_antes := fields.get("ante_trimming_status") is True and len({*paid}) > 1:
+        antes = [min(ante, sorted(paid)[-2]) for ante in antes]
     return Seating(
         rules,
-        _by_seat([str(name) for name in names], order),
+        _by_seat(names, order),
         _by_seat(stacks, order),
         _by_seat([abs(post) for post in posts], order),
         _by_seat(antes, order),
         frozenset(seat for place, seat in enumerate(order, start=1) if place in anonymous),
+        trims_antes,
     ), order
+
+
+def _players(fields: Fields, seats: int) -> tuple[list[str], set[int]]:
+    """The names, and the places from 1 of those who have none and so go by their position."""
+    given = fields.get("players", [""] * seats)
+    if len(given) != seats or isinstance(given, str):
+        raise MalformedError("players does not have one name for each stack")
+    names = dict(enumerate(map(str, given), start=1))
+    unnamed = {place for place, name in names.items() if not name.strip()}
+    shown = [f"p{place}" if place in unnamed else name for place, name in names.items()]
+    return shown, unnamed | {*fields.get("_anonymous", ())}
 
 
 def _by_seat(column: Sequence[Any], order: Sequence[int]) -> tuple[Any, ...]:
@@ -158,57 +177,9 @@ def _rules(
 ) -> Rules:
     if fields.get("_rules") in RULE_SETS:
         return Rules.named(fields["_rules"], small_blind=blinds[0])
-    bets = tuple(_chips(bet, origin) for bet in _bets(fields))
+    bets = tuple(to_chips(bet, origin) for bet in _bets(fields))
+    blinds = (blinds[0], blinds[1] or bets[0])  # rules need a big blind, even if nobody posts it
     return house_rules(blinds, bets, small_blind_first=small_blind_first, cap=LIVE_CAP)
-
-
-def _play(replay: Replay, actions: Sequence[str], order: Sequence[int]) -> Deal:
-    seats = {f"p{place}": seat for place, seat in enumerate(order, start=1)}
-    holes: list[Cards] = [()] * len(order)
-    board: Cards = ()
-    mucked = set()
-    for action in actions:
-        text, _, comment = action.partition("#")
-        match text.split():
-            case ["d", "db", cards]:
-                board += _known_cards(cards)
-            case ["d", "dh", player, cards] | [player, "sm", cards] if player in seats:
-                holes[seats[player]] = _hole(cards, holes[seats[player]], player)
-            case [player, "sm"] if player in seats:
-                mucked.add(seats[player])
-            case [player, "f" | "cc" as verb] | [player, "cbr" as verb, _] if player in seats:
-                decided = comment.strip() != NOT_DECIDED
-                _act(replay, seats[player], verb, text.split()[2:], decided=decided)
-            case []:
-                pass
-            case _:
-                raise MalformedError(f"{action!r} is not an action of hold'em")
-    return Deal(tuple(holes), board, frozenset(mucked))
-
-
-def _known_cards(text: str) -> Cards:
-    return () if "?" in text or text == "-" else parse_cards(text)
-
-
-def _hole(text: str, known: Cards, player: str) -> Cards:
-    cards = _known_cards(text)
-    if len(cards) not in (0, 2) or (cards and known and {*cards} != {*known}):
-        raise MalformedError(f"{player} does not hold one pair of hole cards")
-    return known or cards
-
-
-def _act(replay: Replay, seat: int, verb: str, amount: Sequence[str], *, decided: bool) -> None:
-    betting, names = replay.betting, replay.seating.players
-    if betting.seat is None and verb == "cc" and betting.live > 1:
-        return  # a check at opponents who are all-in
-    if betting.seat is not None and seat != betting.seat:
-        raise MalformedError(f"{names[seat]} acts when it is {names[betting.seat]}'s turn")
-    before = betting.bets[seat]
-    stated = _chips(Decimal(amount[0]), replay.origin) - before if amount else None
-    paid = replay.play(_ACTIONS[verb], stated=stated, decided=decided)
-    if stated not in (None, paid):
-        due = replay.origin.money(before + paid)
-        raise MalformedError(f"{names[seat]} raises to {amount[0]} where the limit is {due}")
 
 
 def _net(fields: Fields, replay: Replay, order: Sequence[int]) -> list[int] | None:
@@ -217,6 +188,8 @@ def _net(fields: Fields, replay: Replay, order: Sequence[int]) -> list[int] | No
         after = _by_seat(_column(fields, "finishing_stacks", origin), order)
         return [end - start for start, end in zip(stacks, after, strict=True)]
     if any(fields.get("winnings", ())):
-        taken = _by_seat(_column(fields, "winnings", origin), order)
-        return [chips - stake for chips, stake in zip(taken, replay.staked(), strict=True)]
+        taken, staked = _by_seat(_column(fields, "winnings", origin), order), replay.staked()
+        # Some writers count an uncalled bet among its maker's winnings.
+        counted = [back * (sum(taken) > sum(staked)) for back in replay.uncalled()]
+        return [won - back - stake for won, back, stake in zip(taken, counted, staked, strict=True)]
     return None

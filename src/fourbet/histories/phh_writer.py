@@ -36,12 +36,13 @@ def _game(record: HandRecord) -> dict[str, object]:
     order = phh_seats(seats, button(rules, seats))
     # Heads-up, PHH lists the forced bets in reverse.
     posting_order = order[::-1] if seats == 2 else order
-    big_blind = 1 if seating.has_usual_blinds else seating.blinds.index(rules.big_blind)
+    big_blind = 1 if seating.has_usual_blinds else seating.blinds.index(max(seating.blinds))
     # A post out of position is negative, so that it is not taken for a straddle.
     blinds = [-chips if seat > big_blind else chips for seat, chips in enumerate(seating.blinds)]
     fixed = _fits_pokerkit_limit(record)
     return {
         "variant": "FT" if fixed else "NT",
+        "ante_trimming_status": seating.trims_antes or None,
         "antes": [money(seating.dead[seat]) for seat in posting_order],
         "blinds_or_straddles": [money(blinds[seat]) for seat in posting_order],
         "small_bet" if fixed else "_small_bet": money(rules.bets[0]),
@@ -53,6 +54,7 @@ def _game(record: HandRecord) -> dict[str, object]:
         "finishing_stacks": [
             money(seating.stacks[seat]) + money(record.net[seat]) for seat in order
         ],
+        "_cash_outs": [money(record.cash_outs[seat]) for seat in order if record.cash_outs],
         "_anonymous": [place + 1 for place, seat in enumerate(order) if seat in seating.anonymous],
     }
 
@@ -69,7 +71,7 @@ def _setting(record: HandRecord) -> dict[str, object]:
     if time := origin.time:
         fields |= {"year": time.year, "month": time.month, "day": time.day, "time": time.time()}
     return fields | {
-        "_rake": origin.money(-round(sum(record.net))) or None,
+        "_rake": origin.money(-round(sum(record.pot_net))) or None,
         "_rules": rules.name if rules.name in RULE_SETS else None,
         "_fourbet": VERSION,
     }
@@ -133,7 +135,7 @@ def _toml(value: object) -> str:
     match value:
         case list():
             return f"[{', '.join(map(_toml, value))}]"
-        case str():
+        case bool() | str():
             return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
         case Decimal():
             return f"{value:f}"

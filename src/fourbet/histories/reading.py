@@ -4,13 +4,13 @@ import hashlib
 import itertools
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from fourbet.errors import MalformedError
+from fourbet.errors import MalformedError, StoredFileError
 from fourbet.histories import irc
 from fourbet.histories.acpc import STATE, read_acpc
 from fourbet.histories.phh import VARIANT, read_phh
@@ -39,12 +39,11 @@ def read_hands(
 ) -> Iterator[HandRecord]:
     """Each sound hand of limit hold'em in `paths`, once. `tally` is told of the rest."""
     tally = Tally() if tally is None else tally
-    with closing(sqlite3.connect("")) as seen:  # on disk, so that memory stays flat
-        seen.execute("CREATE TABLE seen (digest PRIMARY KEY) WITHOUT ROWID")
-        for entry in _entries(find_files(map(Path, paths))):
+    with _on_disk(), closing(_Seen()) as seen:
+        for entry in _entries(find_files(map(Path, paths)), seen):
             if isinstance(entry, Unread):
                 tally.unread.append(entry)
-            elif not _is_new(seen, entry):
+            elif not seen.is_new(entry):
                 tally.duplicates += 1
             elif isinstance(entry, Skipped):
                 tally.skipped += 1
@@ -55,19 +54,55 @@ def read_hands(
                 yield entry
 
 
-def _is_new(seen: sqlite3.Connection, entry: Entry) -> bool:
-    digest = hashlib.blake2b(entry.identity.encode(errors="replace"), digest_size=12).digest()
-    return seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", (digest,)).rowcount > 0
+class _Seen:
+    """The hands met so far, on disk so that memory stays flat."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")
+        self._database.execute("CREATE TABLE seen (digest PRIMARY KEY, times) WITHOUT ROWID")
+        self.file = 0  # counts up as each is begun
+
+    def close(self) -> None:
+        self._database.close()
+
+    def is_new(self, entry: Entry) -> bool:
+        """Like hands without numbers are different hands, if one file holds them."""
+        identity = entry.identity
+        if isinstance(entry, HandRecord) and not entry.origin.number:
+            identity += str(self._meet(f"in {self.file}: {identity}"))
+        return self._meet(identity) == 1
+
+    def _meet(self, identity: str) -> int:
+        """How many times `identity` has now been met."""
+        execute = self._database.execute
+        digest = hashlib.blake2b(identity.encode(errors="replace"), digest_size=12).digest()
+        if execute("INSERT OR IGNORE INTO seen VALUES (?, 1)", (digest,)).rowcount:
+            return 1
+        execute("UPDATE seen SET times = times + 1 WHERE digest = ?", (digest,))
+        return int(execute("SELECT times FROM seen WHERE digest = ?", (digest,)).fetchone()[0])
 
 
-def _entries(files: Sequence[Path]) -> Iterator[Entry | Unread]:
+@contextmanager
+def _on_disk() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise StoredFileError(
+            f"Cannot keep count of the hands in a temporary file: {error}. "
+            "Make room, or set TMPDIR to another folder."
+        ) from error
+
+
+def _entries(files: Sequence[Path | Unread], seen: _Seen) -> Iterator[Entry | Unread]:
     with closing(irc.IrcRows()) as irc_rows:
+        read = partial(_read_source, irc_rows, seen)
         for file in files:
-            yield from read_sources(file, partial(_read_source, irc_rows))
+            yield from [file] if isinstance(file, Unread) else read_sources(file, read)
         yield from irc_rows.hands()
 
 
-def _read_source(irc_rows: irc.IrcRows, source: Source) -> Iterator[Entry]:
+def _read_source(irc_rows: irc.IrcRows, seen: _Seen, source: Source) -> Iterator[Entry]:
+    seen.file += 1
     opening = _opening(source.lines)
     source = Source(source.name, itertools.chain(opening, source.lines))
     for _, text in opening:

@@ -9,10 +9,14 @@ from typing import NamedTuple, TypeVar
 from fourbet.cards.notation import Cards
 from fourbet.game.actions import Action
 from fourbet.game.betting import Betting
+from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import MAX_SEATS, Rules
+from fourbet.histories.sites.dialects import DIALECTS
 
 CHIPS = "chips"
 B = TypeVar("B", bound=Betting)
+
+_SITES = {dialect.site for dialect in DIALECTS}
 
 
 class Origin(NamedTuple):
@@ -38,6 +42,7 @@ class Seating(NamedTuple):
     blinds: tuple[int, ...]  # live posts, in full even where the stack is shorter
     dead: tuple[int, ...]  # antes and dead blinds
     anonymous: frozenset[int] = frozenset()  # seats whose name is only a position
+    trims_antes: bool = False  # a player short of the ante wins only that much of each other ante
 
     @property
     def has_usual_blinds(self) -> bool:
@@ -71,6 +76,24 @@ class HandRecord(NamedTuple):
     moves: tuple[Move, ...]
     history: str
     net: tuple[float, ...]  # after rake; whole, but for ACPC's evenly split pots
+    cash_outs: tuple[int, ...] = ()  # what selling an all-in hand to the site added to each `net`
+
+    @property
+    def pot_net(self) -> tuple[float, ...]:
+        """What each seat would have won if nobody had cashed out."""
+        gains = self.cash_outs or (0,) * len(self.net)
+        return tuple(won - gain for won, gain in zip(self.net, gains, strict=True))
+
+    @property
+    def board_is_known(self) -> bool:
+        """Whether the file gives the board cards that the players saw. PHH may leave them out."""
+        street = len(BOARD_SIZES) - 1 if len(self.contenders) > 1 else last_street(self.moves)
+        return len(self.deal.board) >= BOARD_SIZES[street]
+
+    @property
+    def contenders(self) -> list[int]:
+        """The seats at the showdown that did not give up."""
+        return [seat for seat in self.showdown if seat not in self.deal.mucked]
 
     @property
     def showdown(self) -> list[int]:
@@ -88,12 +111,13 @@ class HandRecord(NamedTuple):
     @property
     def identity(self) -> str:
         """The same for two accounts of one hand, even from different seats at a site."""
-        origin, deal = self.origin, self.deal
-        # Only a site's numbers are unique, and sites date their hands.
-        holes = deal.holes if origin.time is None else ()
-        players = [] if self.seating.anonymous else sorted(self.seating.players)
-        stacks = () if origin.number else self.seating.stacks
-        return repr((origin[:3], players, self.history, stacks, *map(bytes, (deal.board, *holes))))
+        origin, seating, deal = self.origin, self.seating, self.deal
+        play = (origin[:3], self.history, bytes(deal.board))
+        if origin.site in _SITES and origin.number:  # only a site's numbers are unique
+            return repr((*play, () if seating.anonymous else seating.players))
+        amounts = (*seating.rules.bets, *(() if origin.number else seating.stacks))
+        stakes = (origin.currency, *(origin.money(chips).normalize() for chips in amounts))
+        return repr((*play, origin.time, seating.players, stakes, *map(bytes, deal.holes)))
 
 
 class Skipped(NamedTuple):
@@ -112,6 +136,11 @@ class Rejected(NamedTuple):
 
 
 Entry = HandRecord | Skipped | Rejected
+
+
+def last_street(moves: Sequence[Move]) -> int:
+    """The last street on which a player decided anything."""
+    return next((move.street for move in reversed(moves) if move.decided), 0)
 
 
 def usual_blinds(rules: Rules, seats: int) -> tuple[int, ...]:

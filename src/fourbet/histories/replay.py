@@ -6,18 +6,29 @@ from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.notation import Cards, require_distinct
 from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.game.actions import STREETS, Action
-from fourbet.game.betting import Betting
+from fourbet.game.betting import Betting, button
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.pots import pots, settle
 from fourbet.game.rules import Rules
-from fourbet.histories.record import Deal, HandRecord, Move, Origin, Seating, usual_blinds
+from fourbet.histories.record import (
+    Deal,
+    HandRecord,
+    Move,
+    Origin,
+    Seating,
+    last_street,
+    usual_blinds,
+)
 
 # No house takes this much, so a larger gap is a payout that the file has lost.
-MOST_RAKE = 0.3
+MAX_RAKE = 0.3
 
 
 class _HouseBetting(Betting):
-    """After an all-in for part of a bet, houses differ on the size of the next raise."""
+    """Betting as houses allow it. There may be antes and no blinds.
+
+    After an all-in for part of a bet, houses differ on the size of the next raise.
+    """
 
     stated: int | None = None  # what the file says that the coming raise cost
 
@@ -29,6 +40,19 @@ class _HouseBetting(Betting):
         whole = price - price % size
         totals = (whole + size, price + size, whole + 2 * size)
         return self.stated if self.stated + self.bets[self.seat] in totals else usual
+
+    @property
+    def bar_to_raising(self) -> str | None:
+        return None if self.seat is None else self._bar_to_raising(self.seat)
+
+    def _post(self, blinds: Sequence[int] | None, dead: Sequence[int] | None) -> int:
+        if blinds is None or any(blinds):
+            return super()._post(blinds, dead)
+        super()._post(None, dead)
+        for seat, chips in enumerate(self.bets):
+            self._pay(seat, -chips)
+        self._price = self._last_full_bet = 0
+        return button(self.rules, len(self.stacks))
 
 
 class Replay:
@@ -49,8 +73,8 @@ class Replay:
         try:
             action = betting.act(action)
         except IllegalActionError as error:
-            bar = str(error).partition("': ")[2].partition(". ")[0]
-            raise MalformedError(f"{self.seating.players[seat]} cannot raise: {bar}") from error
+            name = self.seating.players[seat]
+            raise MalformedError(f"{name} cannot raise: {betting.bar_to_raising}") from error
         chips = before - betting.stacks[seat]
         self.moves.append(Move(seat, street, action, chips, decided))
         return chips
@@ -61,35 +85,65 @@ class Replay:
 
     def staked(self) -> list[int]:
         """What each seat has in the pot, once an uncalled bet has gone back."""
-        spent, dead = self.betting.spent, self.betting.dead
-        called = sorted(spent)[-2]
-        return [min(live, called) + more for live, more in zip(spent, dead, strict=True)]
+        amounts = zip(self.betting.spent, self.betting.dead, self.uncalled(), strict=True)
+        return [live + dead - back for live, dead, back in amounts]
 
     def require_over(self) -> None:
         if (seat := self.betting.seat) is not None:
             name, street = self.seating.players[seat], STREETS[self.betting.street]
             raise MalformedError(f"the hand stops with {name} still to act ({street})")
 
-    def finish(self, deal: Deal, net: Sequence[float] | None, *, raked: bool) -> HandRecord:
-        """The record, with `net` as the file states it or, if it does not, as the cards decide."""
-        self.require_over()
-        self._check_cards(deal)
-        if net is None:
-            net = self._fair_net(deal)
-        else:
-            self._check_payout(deal, net, raked)
-        moves, history = tuple(self.moves), self.betting.history
-        return HandRecord(self.origin, self.seating, deal, moves, history, tuple(net))
+    def uncalled(self) -> list[int]:
+        """What goes back to each seat because nobody matched it."""
+        called = sorted(self.betting.spent)[-2]
+        return [max(spent - called, 0) for spent in self.betting.spent]
 
-    def _check_cards(self, deal: Deal) -> None:
+    def finish(
+        self,
+        deal: Deal,
+        net: Sequence[float] | None,
+        *,
+        raked: bool,
+        cash_outs: Sequence[int] = (),
+        board_size: int | None = None,
+    ) -> HandRecord:
+        """The record, with `net` as the file states it or, if it does not, as the cards decide.
+
+        `net` includes any `cash_outs`. Give `board_size` if unknown cards were dealt to the board.
+        """
+        self.require_over()
+        self._check_cards(deal, len(deal.board) if board_size is None else board_size)
+        record = HandRecord(
+            self.origin,
+            self.seating,
+            deal,
+            tuple(self.moves),
+            self.betting.history,
+            tuple(self._fair_net(deal) if net is None else net),
+            tuple(cash_outs) if any(cash_outs) else (),
+        )
+        if net is not None:
+            self._check_payout(deal, record.pot_net, raked)
+        return record
+
+    def _check_cards(self, deal: Deal, board_size: int) -> None:
         require_distinct([*deal.board, *(card for hole in deal.holes for card in hole)])
-        street = next((move.street for move in reversed(self.moves) if move.decided), 0)
-        if len(self._contenders(deal)) > 1:
-            street = len(STREETS) - 1
-        if len(deal.board) not in BOARD_SIZES[street:]:
+        street = len(STREETS) - 1 if len(self._contenders(deal)) > 1 else last_street(self.moves)
+        if board_size not in BOARD_SIZES[street:]:
             raise MalformedError(
-                f"the hand reaches the {STREETS[street]} with {len(deal.board)} cards on the board"
+                f"the hand reaches the {STREETS[street]} with {board_size} cards on the board"
             )
+
+    def _for_pots(self) -> Betting:
+        """Trimmed antes make side pots, as live chips do."""
+        if not self.seating.trims_antes:
+            return self.betting
+        betting = self.betting.copy()
+        betting.spent = [
+            live + dead for live, dead in zip(betting.spent, betting.dead, strict=True)
+        ]
+        betting.dead = [0] * len(betting.dead)
+        return betting
 
     def _live(self) -> list[int]:
         return [seat for seat, folded in enumerate(self.betting.folded) if not folded]
@@ -105,22 +159,26 @@ class Replay:
             known = [seat for seat in contenders if deal.holes[seat]]
             if not known:
                 raise MalformedError("nobody shows cards at the showdown, and no result is given")
+            if len(deal.board) < BOARD_SIZES[-1]:
+                raise MalformedError("the board is not known, and no result is given")
             scores |= {seat: showdown_score(deal.holes[seat], deal.board, order) for seat in known}
-        return settle(self.betting, scores)
+        return settle(self._for_pots(), scores)
 
     def _check_payout(self, deal: Deal, net: Sequence[float], raked: bool) -> None:
         money, staked = self.origin.money, self.staked()
         taken = [won + stake for won, stake in zip(net, staked, strict=True)]
         pot, paid = sum(staked), round(sum(taken))
-        if not pot * (1 - MOST_RAKE * raked) <= paid <= pot:
+        if not pot * (1 - MAX_RAKE * raked) <= paid <= pot:
             raise MalformedError(f"{money(paid)} is paid out of a pot of {money(pot)}")
         winners = [seat for seat, chips in enumerate(taken) if chips > 0]
-        cards_decide = self.betting.live == 1 or all(deal.holes[seat] for seat in winners)
+        board_is_known = len(deal.board) == BOARD_SIZES[-1] or len(self._contenders(deal)) < 2
+        cards_are_known = board_is_known and all(deal.holes[seat] for seat in winners)
+        cards_decide = self.betting.live == 1 or cards_are_known
         due = self._due(deal, staked) if cards_decide else self._most_due()
         # Houses round a split pot in their own ways, to their smallest chip.
         slack = max(len(net), self.seating.rules.small_blind * raked) * (len(winners) > 1)
         for seat, name in enumerate(self.seating.players):
-            least = (due[seat] * (1 - 2 * MOST_RAKE * raked) - slack) * cards_decide
+            least = (due[seat] * (1 - 2 * MAX_RAKE * raked) - slack) * cards_decide
             if not max(least, 0) <= taken[seat] <= due[seat] + slack * (due[seat] > 0):
                 raise MalformedError(
                     f"{name} takes {money(taken[seat])} from the pot, "
@@ -131,7 +189,7 @@ class Replay:
         return [won + stake for won, stake in zip(self._fair_net(deal), staked, strict=True)]
 
     def _most_due(self) -> list[int]:
-        layers = pots(self.betting)
+        layers = pots(self._for_pots())
         seats = range(len(self.seating.players))
         return [sum(pot.chips for pot in layers if seat in pot.seats) for seat in seats]
 

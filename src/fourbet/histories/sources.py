@@ -6,6 +6,7 @@ import io
 import lzma
 import os
 import shutil
+import stat
 import tarfile
 import tempfile
 import unicodedata
@@ -99,19 +100,37 @@ class _Metered(io.RawIOBase):
         return len(chunk)
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and those in the folders named, in order."""
-    files = []
+def find_files(paths: Iterable[Path]) -> list[Path | Unread]:
+    """The files named, and those in the folders named, in order, with what cannot be opened."""
+    found: list[Path | Unread] = []
+    walked: set[str] = set()
     for path in paths:
-        if not path.exists():
-            raise MalformedError(f"There is no file or folder at {path}. Check the path.")
-        if not path.is_dir():
-            files.append(path)
-        for folder, inner, names in os.walk(path):
-            inner[:] = sorted(name for name in inner if not _is_hidden(name))
-            found = (Path(folder, name) for name in sorted(names) if not _is_hidden(name))
-            files += filter(Path.is_file, found)
-    return files
+        try:
+            is_folder = stat.S_ISDIR(path.stat().st_mode)
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            raise MalformedError(f"There is no file or folder at {path}. Check the path.") from None
+        except OSError as error:
+            raise MalformedError(f"Cannot read {path}: {error.strerror}.") from error
+        found += _walk(path, walked) if is_folder else [path]
+    return found
+
+
+def _walk(top: Path, walked: set[str]) -> Iterator[Path | Unread]:
+    """Links are followed, but never into a folder that has been `walked`, so loops end."""
+    errors: list[OSError] = []
+    for folder, inner, names in os.walk(top, onerror=errors.append, followlinks=True):
+        if (real := os.path.realpath(folder)) in walked:
+            inner.clear()
+            continue
+        walked.add(real)
+        inner[:] = sorted(name for name in inner if not _is_hidden(name))
+        for path in (Path(folder, name) for name in sorted(names) if not _is_hidden(name)):
+            try:
+                is_file = stat.S_ISREG(path.stat().st_mode)
+                yield path if is_file else Unread(str(path), "it is a pipe or a device")
+            except OSError as error:
+                errors.append(error)
+    yield from (Unread(str(error.filename), str(error.strerror)) for error in errors)
 
 
 def read_sources(path: Path, read: Callable[[Source], Iterator[T]]) -> Iterator[T | Unread]:

@@ -28,6 +28,7 @@ class Verb(Enum):
     SHOWS = auto()
     MUCKS = auto()
     TAKES = auto()
+    CASHES_OUT = auto()  # sells an all-in hand to the site, which keeps whatever it wins
     RETURNED = auto()
     LEAVES = auto()
 
@@ -79,6 +80,7 @@ POKERSTARS = Dialect(
         " ",
         "",
         (Verb.TAKES, r"collected <paid> from (?:main |side )?pot(?:[- ]\d+)?"),
+        (Verb.CASHES_OUT, r"cashed out the hand for <paid>(?: \|.*)?"),
         (Verb.LEAVES, "leaves the table"),
     ),
 )

@@ -51,7 +51,9 @@ class _Attempt:
                 self.gone.add(self.seats[said.name])
         self._pass_over_absentees()
         self.replay.require_over()
-        return self.replay.finish(self._deal(), self._net(), raked=True)
+        net, gains = self._net(), self._cash_outs()
+        net = [won + gain for won, gain in zip(net, gains, strict=True)]
+        return self.replay.finish(self._deal(), net, raked=True, cash_outs=gains)
 
     def _seats_that(self, verb: Verb) -> set[int]:
         said = self.transcript.said(verb)
@@ -136,11 +138,25 @@ class _Attempt:
         payouts = [
             (each.name, each.amounts.get("paid")) for each in self.transcript.said(Verb.TAKES)
         ]
+        if payouts:  # only the summary says what a hand won after it was sold
+            paid = {name for name, _ in payouts}
+            sellers = {each.name for each in self.transcript.said(Verb.CASHES_OUT)} - paid
+            payouts += (won for won in self.transcript.winners if won[0] in sellers)
         takings: dict[int, list[int]] = {}
         for name, amount in payouts or self.transcript.winners:
             if amount and name in self.seats:
                 takings.setdefault(self.seats[name], []).append(self._chips(amount))
         return takings
+
+    def _cash_outs(self) -> list[int]:
+        """For each seat that sold its hand, the price less what the hand went on to win."""
+        takings, gains = self._takings(), [0] * len(self.names)
+        for seat in self._seats_that(Verb.CASHES_OUT):
+            gains[seat] -= sum(takings.get(seat, ()))
+        for said in self.transcript.said(Verb.CASHES_OUT):
+            if said.name in self.seats:
+                gains[self.seats[said.name]] += self._chips(said.amounts["paid"])
+        return gains
 
     def _net(self) -> list[int]:
         takings, staked = self._takings(), self.replay.staked()

@@ -141,7 +141,9 @@ def _seatings(
             raise LineError(line, f"{name} posts a blind that does not fit the stakes")
     by_position = transcript.dialect.names_are_positions
     names = tuple(shown_name(transcript, name) for name in order)
-    anonymous = frozenset(s for s, name in enumerate(names) if by_position and name != ME)
+    anonymous = frozenset(
+        seat for seat, name in enumerate(names) if (by_position and name != ME) or not order[seat]
+    )
     blinds = (live[0] if small else 0, bets[0])
     for first_in_turn in _heads_up_orders(transcript, order, has_small_blind=small is not None):
         rules = house_rules(blinds, bets, small_blind_first=first_in_turn)

@@ -28,7 +28,7 @@ _BUTTON = compile_pattern(
 _POSTER = compile_pattern(r'([^:"]+?):? posts (?:the )?(?:small|big) blind.*')
 _STREET = compile_pattern(
     r"(?:\*+ (?:Dealing )?(?:flop|turn|river) \*+|Card (?:dealt )?to (?:the )?table)"
-    r"[ :]*(?:\[[^\]]*\] *)?<cards>.*"
+    r"[ :]*(?:\[[^\]]*\] *){0,2}<cards>.*"
 )
 _DEAL = compile_pattern(r"\*+ (?:HOLE CARDS|Dealing down cards) \*+")
 _SUMMARY = compile_pattern(r"\*\*\* SUMMARY \*\*\*")
@@ -41,6 +41,10 @@ _OUTCOME = compile_pattern(
     r"(?:(?: and won)? \(<paid>\))?(?:,? (?:and|with|mucked|-).*)?"
 )
 _CANCELLED = compile_pattern(r"(?:Hand|Game) (?:#\d+ )?(?:has been |was )?cancell?ed\.?")
+_RUN_TWICE = compile_pattern(
+    r"\*+ (?:FIRST (?:FLOP|TURN|RIVER)|(?:FLOP|TURN|RIVER) 1) \*+.*|Players agree to Run It Twice"
+)
+_CASHED_OUT = re.compile(r"(?:\(|as player )cashed out\)")
 # PartyPoker sometimes loses the line break after these.
 _RUN_ON = re.compile(r" (?:does not show cards\.|is sitting out|wins .*? with [^.]*\.)(?=\S)")
 
@@ -162,11 +166,15 @@ def _read_announcement(transcript: Transcript, number: int, text: str) -> None:
         transcript.statements.append(Statement(number, returned["name"], Verb.RETURNED, amounts, 0))
     elif _CANCELLED.fullmatch(text):
         raise MalformedError("the hand was cancelled")
+    elif _RUN_TWICE.fullmatch(text):
+        raise MalformedError("the board was run twice, which fourbet's rules do not play")
     elif transcript.button is None and (button := _BUTTON.fullmatch(text)):
         transcript.button = int(button[1])
 
 
 def _read_summary(transcript: Transcript, text: str) -> None:
+    if _CASHED_OUT.search(text) and not transcript.said(Verb.CASHES_OUT):
+        raise MalformedError("a player cashed out, and no line says for how much")
     if board := _BOARD.fullmatch(text):
         transcript.final_board = read_cards(board["cards"])
     elif pot := _POT.match(text):

@@ -1,5 +1,6 @@
 """Learn from the earlier hands, and report on the later."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -75,7 +76,11 @@ def measure(trained: Trained, hands: Iterable[HandRecord]) -> dict[str, dict[str
 
 def _in_order(hands: Iterable[HandRecord]) -> Sequence[HandRecord]:
     """By time. Hands without one come first, as their files have them."""
-    return sorted(hands, key=lambda hand: hand.origin.time or datetime.min)
+    ordered = sorted(hands, key=lambda hand: hand.origin.time or datetime.min)
+    known = [hand for hand in ordered if hand.board_is_known]
+    if unknown := len(ordered) - len(known):
+        logging.getLogger("fourbet").info("Hands left out for want of their board: %d.", unknown)
+    return known
 
 
 def _scores(network: Network, classic: Network, examples: Examples) -> dict[str, Any]:
