@@ -13,9 +13,9 @@ from benchmarks.figures import Figure
 from fourbet import Rules
 from fourbet.arena.dealer import Deal, derive_seed
 from fourbet.arena.games import Game, play_game
-from fourbet.arena.runouts import card_luck
 from fourbet.arena.schedule import GAME_HANDS
 from fourbet.arena.statistics import Estimate, Floats, Sample, estimate
+from fourbet.arena.variance.runouts import card_luck
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.parameters import filled
 from fourbet.bots.recipe import Recipe

@@ -18,9 +18,9 @@ from benchmarks.__main__ import describe
 from benchmarks.figures import Figure
 from fourbet.arena.dealer import Table, deals
 from fourbet.arena.games import seated
-from fourbet.arena.luck import without_luck
 from fourbet.arena.match import play_match
 from fourbet.arena.statistics import Sample, estimate
+from fourbet.arena.variance.luck import without_luck
 from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.recipe import Recipe

@@ -6,8 +6,8 @@ import pytest
 from small_games import LEDUC, SHORT_DECK, THREE_STREETS, random_strategy
 
 from fourbet import Rules
-from fourbet.arena.aivat import Aivat
-from fourbet.arena.edges import sampled_edge
+from fourbet.arena.variance.aivat import Aivat
+from fourbet.arena.variance.edges import sampled_edge
 from fourbet.bots.baselines import RandomBot
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.holes import HOLE_COUNT, hole_index

@@ -5,7 +5,7 @@ import pytest
 
 from fourbet import Rules
 from fourbet.arena.dealer import Deal, Table, deals
-from fourbet.arena.runouts import card_luck
+from fourbet.arena.variance.runouts import card_luck
 from fourbet.bots.baselines import Caller
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.notation import DECK, parse_cards

@@ -111,7 +111,7 @@ def _without_luck(
     game: Game, hands: list[PlayedHand], strategies: list[Strategy | None]
 ) -> tuple[Floats, list[Strategy | None]]:
     """The corrected chips, and the strategies that could be trusted for them."""
-    from fourbet.arena.luck import without_luck  # and with it Numba
+    from fourbet.arena.variance.luck import without_luck  # and with it Numba
 
     seed = derive_seed("luck", game.seed, game.round)
     for trusted in (strategies, [strategies[0], None], [None, strategies[1]]):

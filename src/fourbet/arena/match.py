@@ -134,7 +134,7 @@ def check_table(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
 
 def _compile_aivat(rules: Rules) -> None:
     """Once and here, where a notice can be seen, rather than in every worker."""
-    from fourbet.arena.luck import warm_up
+    from fourbet.arena.variance.luck import warm_up
 
     warm_up(rules)
 

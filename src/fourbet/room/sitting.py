@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fourbet.arena.dealer import Deal, derive_seed
-from fourbet.arena.runouts import card_luck
+from fourbet.arena.variance.runouts import card_luck
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
 from fourbet.game.betting import Betting

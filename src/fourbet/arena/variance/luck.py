@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fourbet.arena.aivat import Aivat
 from fourbet.arena.dealer import PlayedHand
-from fourbet.arena.edges import sampled_edge
 from fourbet.arena.statistics import Floats
+from fourbet.arena.variance.aivat import Aivat
+from fourbet.arena.variance.edges import sampled_edge
 from fourbet.cards.holes import HOLE_COUNT, hole_index
 from fourbet.game.rules import Rules
 from fourbet.solver.deck import holdem

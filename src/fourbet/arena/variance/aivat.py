@@ -12,8 +12,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fourbet.arena.edges import Range
-from fourbet.arena.values import Mix, Values, modelled_values
+from fourbet.arena.variance.edges import Range
+from fourbet.arena.variance.values import Mix, Values, modelled_values
 from fourbet.bots.mixing import stated_mixes
 from fourbet.bots.protocol import promises
 from fourbet.cards.notation import DECK, Cards
