@@ -1,3 +1,6 @@
+import re
+
+
 def test_a_person_is_asked_again_after_a_typo_and_keeps_a_score(cli):
     run = cli("play", "raise", "--hands", 2, "--seed", 1, stdin="cal\n\nFOLD\nf\n")
     assert run.out.count("Type f, c, r, or q to quit.") == 2
@@ -21,3 +24,28 @@ def test_the_opponents_cards_appear_only_at_the_showdown(cli, tmp_path):
 def test_the_game_ends_with_the_chips(cli):
     run = cli("play", "raise", "raise", "--stack", 15, "--seed", 2, stdin="f\n" * 20)
     assert "You are out of chips." in run.out
+
+
+def test_a_hint_and_a_review_leave_the_game_as_it_was(cli):
+    game = "play", "raise", "--hands", 2, "--seed", 1
+    plain, coached = cli(*game, stdin="f\nf\n"), cli(*game, stdin="v\nh\nf\nv\nf\n")
+    assert "No hand has ended yet" in coached.out and "Review of hand 1" in coached.out
+    assert coached.out.splitlines()[-1] == plain.out.splitlines()[-1]
+    best = max(map(float, re.findall(r"(\S+) big blinds over folding", coached.out)))
+    assert best > 0 and f"you gave up {best:.2f} big blinds" in coached.out
+
+
+def test_every_hand_is_reviewed_on_request_and_the_last_is_offered_at_a_terminal(cli, monkeypatch):
+    run = cli("play", "raise", "--hands", 2, "--seed", 1, "--review", stdin="f\nf\n")
+    assert re.findall(r"Review of hand (\d)", run.out) == ["1", "2"]
+    monkeypatch.setattr("fourbet.cli.play._is_interactive", lambda: True)
+    assert "Review of hand 1" in cli("play", "raise", "--hands", 1, stdin="f\nv\n").out
+
+
+def test_a_full_table_names_positions_and_gets_its_hint_from_ring(cli):
+    run = cli("play", *["call"] * 5, "--hands", 2, "--seed", 1, stdin="h\nf\nv\nq\n")
+    positions = re.findall(r"calls 10\.  \((.*)\)", run.out)[:4]
+    assert positions == ["under the gun", "hijack", "cutoff", "button"]
+    assert re.search("Hand 1 .* small blind", run.out) and "ring would" in run.out
+    assert "Hand 1 cannot be reviewed. A review is of a heads-up hand." in run.out
+    assert cli("play", "call", "call", "--review").status == 2

@@ -9,7 +9,7 @@ from fourbet.bots.five_card import find_bettor
 from fourbet.cards.evaluator import TOP_SCORE, evaluate, hand_name
 from fourbet.cards.notation import Cards
 from fourbet.cli.output import counted, signed
-from fourbet.cli.person import Leaving, ask, faces, say
+from fourbet.cli.terminal import Leaving, ask, faces, say
 from fourbet.game.five_card import FiveCard, Reckoning
 
 

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from fourbet.cards.evaluator import hand_name
-from fourbet.cards.notation import RANKS, SUIT_SYMBOLS, Cards
-from fourbet.cli.output import counted, results, signed
+from fourbet.cards.notation import RANKS, Cards
+from fourbet.cli.coaching import PlayedHand, show_hint, show_review
+from fourbet.cli.output import counted, signed
+from fourbet.cli.terminal import ask, faces, say
 from fourbet.errors import MalformedError
 from fourbet.game.actions import CALL, FOLD, RAISE, STREETS, Action, parse_action
+from fourbet.game.positions import position_names
 from fourbet.game.rules import Rules
 from fourbet.game.view import (
     ActionTaken,
@@ -21,12 +24,8 @@ from fourbet.game.view import (
     View,
 )
 
-_SUIT_COLOURS = ("green4", "blue", "red", "black")
-_QUIT = ("q", "quit", "exit")
-
-
-class Leaving(BaseException):
-    """The person has quit. Like Ctrl-C, it passes through the referee."""
+HINT, REVIEW = ("h", "hint", "?"), ("v", "review")
+COACHING_KEYS = "h gives a hint, and v reviews the last hand."
 
 
 class Person:
@@ -41,23 +40,29 @@ class Person:
         self._board: Cards = ()
         self._bets: list[int] = []  # by seat, on this street
         self._pot = 0
+        self._positions = position_names(rules, len(names))
+        self._events: list[Event] = []  # of this hand, like the decisions
+        self._decisions: list[tuple[View, Action]] = []
+        self.last_hand: PlayedHand | None = None
 
     def act(self, view: View) -> Action:
         made = f" ({hand_name(view.hole + view.board, view.rules.showdown)})" if view.board else ""
         say("  You hold ", faces(view.hole), f"{made}. The pot is {view.pot}.")
-        offers = _offers(view)
+        prompt = f"  {', '.join(_offers(view).values())}, (h)int? "
         while True:
-            typed = ask(f"  {', '.join(offers.values())}? ")
-            try:
-                action = parse_action(CALL if typed == "k" else RAISE if typed == "b" else typed)
-            except MalformedError:
-                say(f"  Type {', '.join(offers)}, or q to quit.")
-                continue
-            if action in view.legal:
+            typed = ask(prompt)
+            if typed in HINT:
+                show_hint(view, self._events)
+            elif typed in REVIEW:
+                show_review(self.last_hand)
+            elif action := _read_action(typed, view):
+                self._decisions.append((view, action))
                 return action
-            say("  You cannot raise now.")
 
     def observe(self, event: Event) -> None:
+        if isinstance(event, HandStarted):
+            self._events, self._decisions = [], []
+        self._events.append(event)
         match event:
             case HandStarted():
                 self._start(event)
@@ -81,7 +86,8 @@ class Person:
         blinds = (self._rules.small_blind, self._rules.big_blind, *[0] * (len(event.players) - 2))
         self._bets = list(map(min, blinds, event.stacks))
         self._pot = sum(self._bets)
-        say(Text(f"\nHand {self.hands + 1}  ", "bold"), faces(event.hole))
+        position = f"  {self._positions[event.seat]}"
+        say(Text(f"\nHand {self.hands + 1}  ", "bold"), faces(event.hole), position)
         if self._shows_stacks:
             seats = zip(event.players, event.stacks, strict=True)
             say("  Chips: ", ", ".join(f"{self._names[who]} {chips:,}" for who, chips in seats))
@@ -99,7 +105,9 @@ class Person:
             verb, amount = ("call", f" {event.chips}") if event.chips else ("check", "")
         else:
             verb, amount = "fold", ""
-        say(f"  {self._does(seat, verb)}{amount}.")
+        is_crowded = len(self._players) > 2 and self._players[seat] != 0
+        position = Text(f"  ({self._positions[seat]})" * is_crowded, "dim")
+        say(f"  {self._does(seat, verb)}{amount}.", position)
 
     def _show(self, shown: Shown) -> None:
         if shown.hole is None:
@@ -117,6 +125,7 @@ class Person:
     def _finish(self, chips: int) -> None:
         self.score += chips
         self.hands += 1
+        self.last_hand = PlayedHand(self.hands, self._decisions)
         outcome = Text("You break even.")
         if chips:
             verb, colour = ("win", "green") if chips > 0 else ("lose", "red")
@@ -128,6 +137,19 @@ class Person:
         return f"{self._names[player]} {verb}{'s' if player else ''}"
 
 
+def _read_action(typed: str, view: View) -> Action | None:
+    """The legal action that was typed, or else None and a word of advice."""
+    try:
+        action = parse_action(CALL if typed == "k" else RAISE if typed == "b" else typed)
+    except MalformedError:
+        say(f"  Type {', '.join(_offers(view))}, or q to quit. {COACHING_KEYS}")
+        return None
+    if action not in view.legal:
+        say("  You cannot raise now.")
+        return None
+    return action
+
+
 def _offers(view: View) -> dict[Action, str]:
     """What to suggest. A free check may be folded, but that is not advertised."""
     offers = {FOLD: "(f)old", CALL: f"(c)all {view.to_call}"} if view.to_call else {CALL: "(c)heck"}
@@ -135,27 +157,3 @@ def _offers(view: View) -> dict[Action, str]:
         total = view.bets[view.seat] + view.to_raise
         offers[RAISE] = f"(r)aise to {total}" if any(view.bets) else f"(r) bet {total}"
     return offers
-
-
-def ask(prompt: str) -> str:
-    try:
-        typed = input(prompt).strip().lower()
-    except EOFError:
-        raise Leaving from None
-    except UnicodeDecodeError:
-        return ""
-    if typed in _QUIT:
-        raise Leaving
-    return typed
-
-
-def faces(cards: Cards) -> Text:
-    symbols = SUIT_SYMBOLS if results.encoding.startswith("utf") else "cdhs"
-    return Text(" ").join(
-        Text(f"{RANKS[card // 4]}{symbols[card % 4]}", f"{_SUIT_COLOURS[card % 4]} on bright_white")
-        for card in cards
-    )
-
-
-def say(*parts: str | Text) -> None:
-    results.print(Text.assemble(*parts))

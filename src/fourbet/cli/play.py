@@ -1,6 +1,7 @@
 """`fourbet play`"""
 
 import contextlib
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,9 +11,11 @@ from fourbet.arena.dealer import Table, deals, derive_seed
 from fourbet.arena.games import seated
 from fourbet.arena.match import check_table
 from fourbet.bots.catalog import recipe_for
+from fourbet.cli.coaching import show_review
 from fourbet.cli.five_card import play_five_card
 from fourbet.cli.options import (
     POSITIVE,
+    Flag,
     PythonOption,
     RulesOption,
     SeedOption,
@@ -21,7 +24,7 @@ from fourbet.cli.options import (
     read_rules,
 )
 from fourbet.cli.output import counted, results, signed
-from fourbet.cli.person import Leaving, Person
+from fourbet.cli.person import COACHING_KEYS, REVIEW, Person
 from fourbet.cli.seating import (
     LogOption,
     StackOption,
@@ -29,6 +32,7 @@ from fourbet.cli.seating import (
     hand_log,
     report_faults,
 )
+from fourbet.cli.terminal import Leaving, ask
 from fourbet.errors import MalformedError
 from fourbet.game.five_card import MONEY
 from fourbet.game.view import ENDLESS
@@ -45,6 +49,7 @@ def play(
     think_ms: ThinkOption = None,
     python: PythonOption = None,
     seed: SeedOption = None,
+    review: Flag = False,
 ) -> None:
     """Play against a bot in the terminal.
 
@@ -55,16 +60,20 @@ def play(
         `five-card`, then `formula` or `minimum`, plays a beginner's game instead.
     hands
         Stop after this many. By default, play until you quit.
+    review
+        After each heads-up hand, show what your decisions cost.
     """
     played, seed = read_rules(rules), choose_seed(seed)
     if bots[:1] == ("five-card",):
-        if len(bots) > 2 or rules != "standard" or log or python:
+        if len(bots) > 2 or rules != "standard" or log or python or review:
             raise MalformedError("five-card takes only one bot, --stack, --hands and --seed.")
         play_five_card(bots[1] if bots[1:] else "formula", stack or MONEY, hands, seed)
         return
     recipes = [recipe_for(bot, python, think_ms) for bot in bots or [OPPONENT]]
     names = distinct(["You", *(recipe.name for recipe in recipes)])
     check_table(recipes, played, seats=len(names))
+    if review and len(names) > 2:
+        raise MalformedError("--review is for heads-up play. Name one bot, or leave it out.")
     person = Person(names, played, shows_stacks=stack is not None)
     with contextlib.ExitStack() as closing:
         write = closing.enter_context(hand_log(log, played, names, seed))
@@ -78,9 +87,15 @@ def play(
             for hand in table.play(deals(derive_seed("deals", seed), len(names))):
                 if write:
                     write(hand)
+                if review:
+                    show_review(person.last_hand)
                 if not table.stacks[0]:
                     results.print("\nYou are out of chips.")
                     break
+            # No later turn will come at which to ask. A script is not kept waiting for an answer.
+            may_ask = len(names) == 2 and not review and _is_interactive()
+            if may_ask and ask("\nv reviews that hand, and Enter leaves. ") in REVIEW:
+                show_review(person.last_hand)
     for name, tally in zip(names, table.tallies(), strict=True):
         report_faults(name, tally)
     results.print(
@@ -89,8 +104,13 @@ def play(
     )
 
 
+def _is_interactive() -> bool:
+    return sys.stdin.isatty()
+
+
 def _welcome(names: Sequence[str], rules: str, small: int, big: int, seed: int) -> None:
     results.print(
         f"Limit hold'em against {', '.join(names[1:])}: {rules} rules, "
-        f"blinds {small}/{big}, seed {seed}.\nType a letter and press Enter; q quits."
+        f"blinds {small}/{big}, seed {seed}.\nType a letter and press Enter; q quits.\n"
+        f"{COACHING_KEYS}"
     )

@@ -1,55 +1,86 @@
-"""Advice for the person, from a bot that takes their seat and knows only what they know."""
+"""Advice for the person, from a bot that takes their seat and knows only what they know.
 
+`hint_at` and `judge` need only what a seat has seen, so the terminal shares them with the browser.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from fourbet.bots.advice import advise
 from fourbet.bots.champion import Champion
 from fourbet.bots.ring import Ring
-from fourbet.errors import IllegalActionError
-from fourbet.game.actions import Action
+from fourbet.errors import FourbetError, IllegalActionError
+from fourbet.game.actions import FOLD, Action
+from fourbet.game.view import Event, View
 from fourbet.room.log import HandLog
 from fourbet.room.offers import labels
 from fourbet.room.setup import PERSON, Setup
 
+Json = dict[str, Any]
 
-def hint(setup: Setup, log: HandLog) -> dict[str, Any]:
-    """What champion would most often do now, or at a larger table what ring would, and why."""
+
+def hint_at(view: View, events: Iterable[Event]) -> Json:
+    """What champion would most often do, and why. Where champion cannot play, what ring would do.
+
+    `events` are those that the seat has seen in this hand.
+    """
+    try:
+        thought = Champion(view.rules).analyse(view) if len(view.stacks) == 2 else None
+    except FourbetError:  # no blueprint is shipped for these rules
+        thought = None
+    if thought:
+        action = max(sensible_actions(view), key=thought["mix"].get)
+        return {"coach": "champion", "action": action, "thought": thought}
+    ring = Ring(view.rules)
+    for event in events:
+        ring.observe(event)
+    action = ring.act(view).name.lower()
+    return {"coach": "ring", "action": action, "thought": dict(ring.explain())}
+
+
+def judge(decisions: Sequence[tuple[View, Action]]) -> list[Json]:
+    """For each heads-up decision, the best action and the big blinds that the one taken gave up."""
+    if not decisions:
+        return []
+    first, _ = decisions[0]
+    if len(first.stacks) > 2:
+        raise IllegalActionError("A review is of a heads-up hand.")
+    champion = Champion(first.rules)
+    return [_verdict(champion.analyse(view), view, taken) for view, taken in decisions]
+
+
+def hint(setup: Setup, log: HandLog) -> Json:
+    """The hint for the person's turn at a table."""
     if setup.watching or log.is_over:
         raise IllegalActionError("A hint is for your turn.")
     betting, hand = log.opening(setup.rules)
     for move in log.moves:
         hand.act(move)
-    offered = labels(betting)
-    if len(log.players) == 2:
-        coach, thought = "champion", advise(hand.view())
-        action = max(offered, key=thought["mix"].get)
-    else:
-        ring = Ring(setup.rules)
-        for event in (log.start_for(PERSON), *log.public_events(setup.rules)):
-            ring.observe(event)
-        coach, action, thought = "ring", ring.act(hand.view()).name.lower(), dict(ring.explain())
-    return {"coach": coach, "action": action, "labels": offered, "thought": thought}
+    events = (log.start_for(PERSON), *log.public_events(setup.rules))
+    return hint_at(hand.view(), events) | {"labels": labels(betting)}
 
 
-def review(setup: Setup, log: HandLog) -> list[dict[str, Any]]:
-    """Each of the person's decisions, with the big blinds that it gave up against the best one."""
+def review(setup: Setup, log: HandLog) -> list[Json]:
+    """The verdict on each of the person's decisions in a finished hand, and its place."""
     if setup.watching or not log.is_over or len(log.players) != 2:
         raise IllegalActionError("A review is of a heads-up hand that you have played to its end.")
-    champion, verdicts = Champion(setup.rules), []
-    betting, hand = log.opening(setup.rules)
-    for decision, move in enumerate(log.moves):
+    _, hand = log.opening(setup.rules)
+    decisions = {}
+    for place, move in enumerate(log.moves):
         if hand.seat == log.players.index(PERSON):
-            thought = champion.analyse(hand.view())
-            offered = labels(betting)
-            values = {name: value for name, value in thought["values"].items() if name in offered}
-            verdict = _judge(Action(move).name.lower(), values)
-            verdicts.append({"decision": decision, "thought": thought, **verdict})
+            decisions[place] = hand.view(), Action(move)
         hand.act(move)
-    return verdicts
+    verdicts = zip(decisions, judge(list(decisions.values())), strict=True)
+    return [{"decision": place, **verdict} for place, verdict in verdicts]
 
 
-def _judge(taken: str, values: dict[str, float]) -> dict[str, Any]:
-    if taken not in values:  # only short stacks get here, and champion's values are for deep ones
-        return {"best": None, "cost": None}
-    best = max(values, key=values.__getitem__)
-    return {"best": best, "cost": values[best] - values[taken]}
+def sensible_actions(view: View) -> list[str]:
+    """The names of the legal actions, less a fold when a check is free."""
+    return [action.name.lower() for action in view.legal if action is not FOLD or view.to_call]
+
+
+def _verdict(thought: Json, view: View, taken: Action) -> Json:
+    values, name = thought["values"], taken.name.lower()
+    if name not in values:  # only short stacks get here, and champion's values are for deep ones
+        return {"thought": thought, "best": None, "cost": None}
+    best = max((each for each in (*sensible_actions(view), name) if each in values), key=values.get)
+    return {"thought": thought, "best": best, "cost": values[best] - values[name]}

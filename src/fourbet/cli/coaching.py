@@ -1,0 +1,83 @@
+"""The hint and the review of `fourbet play`.
+
+The coach is imported only when it is asked for, since its kernels are slow to load.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from fourbet.cli.terminal import faces, say
+from fourbet.errors import FourbetError
+from fourbet.game.actions import STREETS, Action
+from fourbet.game.view import Event, View
+
+_TRIFLE, _SLIP = 0.005, 0.1  # big blinds. Before the turn, values are good only to about a slip.
+
+
+class PlayedHand(NamedTuple):
+    number: int
+    decisions: list[tuple[View, Action]]  # the person's
+
+
+def show_hint(view: View, events: Sequence[Event]) -> None:
+    from fourbet.room.coach import hint_at, sensible_actions
+
+    hint, labels = hint_at(view, events), _labels(view)
+    thought = hint["thought"]
+    say("  ", Text(f"{hint['coach']} would {labels[hint['action']]}.", "bold"))
+    if "mix" not in thought:
+        say(f"    It puts your chance of winning at {thought['chance']:.0%}.")
+        return
+    for name in sensible_actions(view):
+        value = thought["values"].get(name)
+        worth = "" if value is None or name == "fold" else f", {value:+.2f} big blinds over folding"
+        say(f"    {labels[name]:<14}{thought['mix'][name]:>4.0%} of the time{worth}")
+
+
+def show_review(hand: PlayedHand | None) -> None:
+    """What each of the person's decisions cost, or why that cannot be said."""
+    from fourbet.room.coach import judge
+
+    if hand is None:
+        say("  No hand has ended yet, so there is none to review.")
+        return
+    if not hand.decisions:
+        say(f"  You had no decision to make in hand {hand.number}.")
+        return
+    try:
+        verdicts = judge(hand.decisions)
+    except FourbetError as error:
+        say(f"  Hand {hand.number} cannot be reviewed. {error}")
+        return
+    hole = faces(hand.decisions[0][0].hole)
+    say("  ", Text(f"Review of hand {hand.number}", "bold"), ", with ", hole)
+    for (view, taken), verdict in zip(hand.decisions, verdicts, strict=True):
+        labels = _labels(view)
+        board = Text.assemble(f"{STREETS[view.street]:<8}", faces(view.board))
+        board.align("left", 24)
+        say("    ", board, f"{labels[taken.name.lower()]:<14}", _grade(verdict, labels))
+    cost = sum(verdict["cost"] or 0 for verdict in verdicts)
+    say(f"    In all, you gave up {cost:.2f} big blinds, by champion's values.")
+
+
+def _grade(verdict: Mapping[str, Any], labels: Mapping[str, str]) -> Text:
+    cost = verdict["cost"]
+    if cost is None:
+        return Text("not judged: a short all-in", "dim")
+    if cost < _TRIFLE:
+        return Text("best", "green")
+    if cost < _SLIP:
+        return Text(f"costs {cost:.2f}, within the error", "green")
+    return Text(f"costs {cost:.2f}; better: {labels[verdict['best']]}", "red")
+
+
+def _labels(view: View) -> dict[str, str]:
+    """What to call each action, by the names that explanations use."""
+    total = view.bets[view.seat] + view.to_raise
+    return {
+        "fold": "fold",
+        "call": f"call {view.to_call}" if view.to_call else "check",
+        "raise": f"raise to {total}" if any(view.bets) else f"bet {total}",
+    }
