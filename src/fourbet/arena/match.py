@@ -1,21 +1,33 @@
 """Play a match: many games, on many workers, with one result for each seed."""
 
+import contextlib
 import dataclasses
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fourbet.arena import schedule
 from fourbet.arena.dealer import PlayedHand
 from fourbet.arena.games import Game, GameResult, play_game, seated
+from fourbet.arena.hand_log import distinct, hand_log
 from fourbet.arena.results import MatchResult, Round, estimate_of, sum_up
+from fourbet.arguments import (
+    PathLike,
+    as_path,
+    choose_seed,
+    positive_number,
+    require_callable,
+    whole_number,
+)
 from fourbet.bots.catalog import BotLike, recipe_for, require_seats
 from fourbet.bots.hosting.faults import BotError
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
+from fourbet.game.gamedef import RulesLike, as_rules
 from fourbet.game.rules import Rules
-from fourbet.workers import InProcess, Progress, Workers
+from fourbet.workers import Progress, Workers
+from fourbet.workers.choosing import WorkersLike, workers_for
 from fourbet.workers.local import Processes
 
 MISS = 0.05
@@ -35,8 +47,9 @@ class Terms:
     aivat: bool = True
 
     def __post_init__(self) -> None:
+        whole_number("hands", self.hands)
         for name in ("hands", "game_hands", "stack"):
-            if (count := getattr(self, name)) is not None and count < 1:
+            if (count := getattr(self, name)) is not None and whole_number(name, count) < 1:
                 raise MalformedError(f"A match needs {name} of 1 or more, not {count}.")
         if self.rules.course_all_ins and self.stack and self.stack < self.rules.big_blind:
             raise MalformedError(
@@ -69,35 +82,51 @@ class Terms:
 
 
 def play_match(
-    bots: Sequence[BotLike],
-    rules: Rules | str = "standard",
+    bots: Iterable[BotLike] | BotLike,
+    rules: RulesLike = "standard",
     *,
     hands: int = 2000,
-    seed: int = 0,
+    seed: int | None = 0,
     game_hands: int | None = None,
     stack: int | None = None,
     raw: bool = False,
     aivat: bool = True,
     until_decided: bool = False,
-    workers: Workers | None = None,
+    time_limit: float | None = None,
+    think_ms: float | None = None,
+    python: str | None = None,
+    workers: WorkersLike = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
-    log: Callable[[PlayedHand], None] | None = None,
+    log: Callable[[PlayedHand], None] | PathLike | None = None,
 ) -> MatchResult:
-    """Play `bots`, which are names, paths or classes, as `fourbet match` does.
+    """Play bots against each other, as `fourbet match` does, and say who won by how much.
 
-    Without `workers` it runs in this process. `log` is given every hand, in order.
+    `bots` is a list of BOTs or classes; one that is given without a list meets `blueprint`.
+    `log` is a .phhs or .log file to write, or a function that is given every hand in order.
+    With `aivat=False`, duplicate deals are the only variance reduction.
     """
-    rules = Rules.named(rules) if isinstance(rules, str) else rules
-    terms = Terms(rules, hands, seed, game_hands, stack, raw, aivat)
-    recipes = [recipe_for(bot) for bot in bots]
-    check_table(recipes, rules, len(recipes))
-    if terms.method(len(recipes)) == "aivat":
-        _compile_aivat(rules)
-    results = _play_all(terms.games(recipes, log is not None), workers or InProcess())
-    played = in_rounds(terms, len(recipes), _reported(results, hands, progress, log))
-    if until_decided:
-        return conclude(recipes, terms, *_until_decided(played, terms, len(recipes)))
-    return conclude(recipes, terms, list(played))
+    rules = as_rules(rules)
+    if time_limit is not None:
+        rules = dataclasses.replace(rules, time_limit=positive_number("time_limit", time_limit))
+    terms = Terms(rules, hands, choose_seed(seed), game_hands, stack, raw, aivat)
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        bots = [bots, "blueprint"]
+    recipes = [recipe_for(bot, python, think_ms) for bot in bots]
+    require_callable("progress", progress)
+    with contextlib.ExitStack() as closing:
+        pool = closing.enter_context(workers_for(workers, scheduler))
+        check_table(recipes, rules, len(recipes))
+        if log is not None and not callable(log):
+            names = distinct([recipe.name for recipe in recipes])
+            log = closing.enter_context(hand_log(as_path("log", log), rules, names, terms.seed))
+        if terms.method(len(recipes)) == "aivat":
+            _compile_aivat(rules)
+        results = _play_all(terms.games(recipes, log is not None), pool)
+        played = in_rounds(terms, len(recipes), _reported(results, hands, progress, log))
+        if until_decided:
+            return conclude(recipes, terms, *_until_decided(played, terms, len(recipes)))
+        return conclude(recipes, terms, list(played))
 
 
 def check_bot(recipe: Recipe, rules: Rules) -> None:

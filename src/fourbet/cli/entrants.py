@@ -4,12 +4,12 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from fourbet.arena.hand_log import distinct
 from fourbet.arena.match import check_bot
 from fourbet.bots.catalog import BUILT_IN, recipe_for
 from fourbet.bots.hosting.bundle import is_clutter
 from fourbet.bots.recipe import Recipe
 from fourbet.cli.output import notices
-from fourbet.cli.seating import distinct
 from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.rules import Rules
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from fourbet.arena.hand_log import distinct, hand_log
 from fourbet.arena.match import play_match
 from fourbet.arena.results import MatchResult
 from fourbet.bots.catalog import recipe_for
@@ -36,8 +37,6 @@ from fourbet.cli.seating import (
     RawOption,
     StackOption,
     TimeLimitOption,
-    distinct,
-    hand_log,
     report_faults,
     with_time_limit,
 )

@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 from fourbet.arena.dealer import Table, deals, derive_seed
 from fourbet.arena.games import seated
+from fourbet.arena.hand_log import distinct, hand_log
 from fourbet.arena.match import check_table
 from fourbet.bots.catalog import recipe_for
 from fourbet.cli.coaching import show_review
@@ -28,8 +29,6 @@ from fourbet.cli.person import COACHING_KEYS, REVIEW, Person
 from fourbet.cli.seating import (
     LogOption,
     StackOption,
-    distinct,
-    hand_log,
     report_faults,
 )
 from fourbet.cli.terminal import Leaving, ask

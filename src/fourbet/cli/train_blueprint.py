@@ -11,11 +11,8 @@ from fourbet.cli.options import (
     SchedulerOption,
     SeedOption,
     WorkersOption,
-    choose_seed,
-    read_rules,
 )
-from fourbet.cli.output import notices, print_json, progress_bar, results
-from fourbet.workers import open_workers
+from fourbet.cli.output import print_json, progress_bar, results
 
 
 def train_blueprint(
@@ -43,33 +40,27 @@ def train_blueprint(
     iterations
         How many to reach in all, in place of the preset's. A finished run can go on.
     """
-    from fourbet.training.blueprint.presets import PRESETS
+    from fourbet.api import training
     from fourbet.training.blueprint.run import Run
 
-    run, given = Run(out), read_rules(rules) if rules else None
-    with open_workers(workers, scheduler, threads=True) as pool:
-        if state := run.resume(given, preset, seed):
-            notices.print(f"Resuming {run.checkpoint} at iteration {state.iterations:,}.")
-        else:
-            notices.print("Clustering boards and hands, which takes about a minute.")
-            with progress_bar("Clustering") as progress:
-                state = run.start(
-                    given or read_rules("standard"), preset or "quick", choose_seed(seed), progress
-                )
-        iterations = iterations or PRESETS[state.preset].iterations
-        state.commands.append(
-            f"fourbet train blueprint --rules {state.rules.name} --preset {state.preset} "
-            f"--iterations {iterations} --seed {state.seed} --workers {pool.count}"
+    with progress_bar("Training") as progress:
+        run = training.train_blueprint(
+            out,
+            rules or None,
+            preset=preset,
+            iterations=iterations,
+            seed=seed,
+            workers=workers or "all",
+            scheduler=scheduler,
+            progress=progress,
         )
-        with progress_bar("Training") as progress:
-            run.train(state, iterations, pool, progress)
     if json:
-        print_json({"weights": str(out), "rules": state.rules.name, **state.record()})
+        print_json(run)
         return
     results.print(
-        f"Wrote {out} after {state.iterations:,} iterations "
-        f"({state.core_seconds / 60:,.1f} core-minutes, seed {state.seed}).\n"
-        f"Try it: fourbet match {out} blueprint --rules {rules or state.rules.name}\n"
-        f"{run.checkpoint} is needed only to train further.",
+        f"Wrote {out} after {run['iterations']:,} iterations "
+        f"({run['core_seconds'] / 60:,.1f} core-minutes, seed {run['seed']}).\n"
+        f"Try it: fourbet match {out} blueprint --rules {rules or run['rules']}\n"
+        f"{Run(out).checkpoint} is needed only to train further.",
         soft_wrap=True,
     )

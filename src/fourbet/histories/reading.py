@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from os import PathLike
 from pathlib import Path
 
+from fourbet.arguments import PathLike, as_path
 from fourbet.errors import MalformedError, StoredFileError
 from fourbet.histories import irc
 from fourbet.histories.acpc import STATE, read_acpc
@@ -35,12 +35,20 @@ class Tally:
 
 
 def read_hands(
-    paths: Iterable[str | PathLike[str]], tally: Tally | None = None
+    paths: Iterable[PathLike] | PathLike, tally: Tally | None = None
 ) -> Iterator[HandRecord]:
-    """Each sound hand of limit hold'em in `paths`, once. `tally` is told of the rest."""
+    """Each sound hand of limit hold'em, once, from a file, folder or archive, or a list of them.
+
+    `tally`, a `Tally` from this module, is told of the hands that are skipped or rejected.
+    """
+    if isinstance(paths, str) or not isinstance(paths, Iterable):
+        paths = [paths]
+    named = [as_path("hand histories", path) for path in paths]
     tally = Tally() if tally is None else tally
+    if not isinstance(tally, Tally):
+        raise MalformedError(f"Give tally as a Tally, not {tally!r}. Put several paths in a list.")
     with _on_disk(), closing(_Seen()) as seen:
-        for entry in _entries(find_files(map(Path, paths)), seen):
+        for entry in _entries(find_files(named), seen):
             if isinstance(entry, Unread):
                 tally.unread.append(entry)
             elif not seen.is_new(entry):

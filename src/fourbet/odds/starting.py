@@ -12,7 +12,7 @@ from fourbet.cards.holes import HOLE_COUNT, HOLES, STARTING_HAND
 from fourbet.cards.ranges import STARTING_HAND_NAMES
 from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
-from fourbet.game.rules import Rules
+from fourbet.game.gamedef import RulesLike, as_rules
 from fourbet.jit import kernel
 from fourbet.odds.dealing import BOARD_SIZE, unused_card
 from fourbet.odds.precision import require_error, sample_to_error
@@ -35,7 +35,7 @@ class StartingHand(NamedTuple):
 def rank_starting_hands(
     players: int = 2,
     *,
-    rules: Rules | None = None,
+    rules: RulesLike | None = None,
     error: float | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -44,7 +44,7 @@ def rank_starting_hands(
     """Every starting hand, best first, at a table of `players` who all stay to the river."""
     require_table_size(players)
     require_error(error)
-    batch = functools.partial(_batch, players, rules.showdown if rules else "poker")
+    batch = functools.partial(_batch, players, as_rules(rules or "standard").showdown)
     with open_workers(workers, threads=True) as pool:
         totals, ci95, _ = sample_to_error(
             batch, error or DEFAULT_ERROR, math.inf, seed, pool, progress

@@ -1,0 +1,1 @@
+"""The commands as functions, for those that have no function of their own in a lower layer."""

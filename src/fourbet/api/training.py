@@ -1,0 +1,54 @@
+"""`fourbet.train_blueprint`"""
+
+import logging
+from typing import Any
+
+from fourbet.arguments import PathLike, as_path, choose_seed, require_callable, whole_number
+from fourbet.errors import MalformedError
+from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.training.blueprint.presets import PRESETS
+from fourbet.training.blueprint.run import Run
+from fourbet.workers import Progress
+from fourbet.workers.choosing import WorkersLike, workers_for
+
+_log = logging.getLogger("fourbet")
+
+
+def train_blueprint(
+    out: PathLike = "blueprint.safetensors",
+    rules: RulesLike | None = None,
+    *,
+    preset: str | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    workers: WorkersLike = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Train a blueprint by self-play, as `fourbet train blueprint` does. Call it again to resume.
+
+    A setting that is left out is that of the run being resumed, or else the `standard` rules, the
+    `quick` preset with its number of iterations, and a new seed. The result is the command's
+    JSON, whose `weights` is the path of a BOT. Workers that are passed in are closed at the end.
+    """
+    run, given = Run(as_path("out", out)), None if rules is None else as_rules(rules)
+    if preset not in (None, *PRESETS):
+        raise MalformedError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
+    iterations = None if iterations is None else whole_number("iterations", iterations, 1)
+    seed = None if seed is None else whole_number("seed", seed, 0)
+    require_callable("progress", progress)
+    progress = progress or (lambda done, total: None)
+    with workers_for(workers, scheduler, threads=True) as pool:
+        if state := run.resume(given, preset, seed):
+            _log.info(f"Resuming {run.checkpoint} at iteration {state.iterations:,}.")
+        else:
+            _log.info("Clustering boards and hands, which takes about a minute.")
+            game = given or as_rules("standard")
+            state = run.start(game, preset or "quick", choose_seed(seed), progress)
+        iterations = iterations or PRESETS[state.preset].iterations
+        state.commands.append(
+            f"fourbet train blueprint --rules {state.rules.name} --preset {state.preset} "
+            f"--iterations {iterations} --seed {state.seed} --workers {pool.count}"
+        )
+        run.train(state, iterations, pool, progress)
+    return {"weights": str(run.weights), "rules": state.rules.name, **state.record()}
