@@ -11,6 +11,7 @@ from fourbet.game.actions import Action
 from fourbet.game.betting import Betting
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import MAX_SEATS, Rules
+from fourbet.histories.extended import Extended
 from fourbet.histories.sites.dialects import DIALECTS
 
 CHIPS = "chips"
@@ -33,15 +34,18 @@ class Origin(NamedTuple):
         return Decimal(str(chips)).scaleb(-self.places)
 
 
-class Seating(NamedTuple):
-    """The table before the deal. Tuples are by seat, counted from the small blind."""
-
+class _Seating(NamedTuple):
     rules: Rules
     players: tuple[str, ...]
     stacks: tuple[int, ...]
     blinds: tuple[int, ...]  # live posts, in full even where the stack is shorter
     dead: tuple[int, ...]  # antes and dead blinds
     anonymous: frozenset[int] = frozenset()  # seats whose name is only a position
+
+
+class Seating(Extended, _Seating):
+    """The table before the deal. Tuples are by seat, counted from the small blind."""
+
     trims_antes: bool = False  # a player short of the ante wins only that much of each other ante
 
     @property
@@ -67,15 +71,18 @@ class Deal(NamedTuple):
     mucked: frozenset[int] = frozenset()  # seats that gave up at the showdown
 
 
-class HandRecord(NamedTuple):
-    """A hand that has been replayed and found sound. Amounts are in chips: see `Origin.money`."""
-
+class _HandRecord(NamedTuple):
     origin: Origin
     seating: Seating
     deal: Deal
     moves: tuple[Move, ...]
     history: str
     net: tuple[float, ...]  # after rake; whole, but for ACPC's evenly split pots
+
+
+class HandRecord(Extended, _HandRecord):
+    """A hand that has been replayed and found sound. Amounts are in chips: see `Origin.money`."""
+
     cash_outs: tuple[int, ...] = ()  # what selling an all-in hand to the site added to each `net`
 
     @property
