@@ -3,8 +3,11 @@
 import dataclasses
 import json
 import os
+import shutil
 import signal
 import socket
+import stat
+import subprocess
 import sys
 import textwrap
 from pathlib import Path
@@ -19,7 +22,6 @@ from fourbet.bots.hosting import channel
 from fourbet.bots.hosting import sandbox as walls
 from fourbet.bridges.course import player
 from fourbet.web.ladder.uploads import Upload, read_upload
-from fourbet.workers import InProcess
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 RULES = dataclasses.replace(Rules.named("nus"), time_limit=60)
@@ -154,7 +156,7 @@ def test_nothing_is_carried_from_a_game_to_its_duplicate():
         "if not hasattr(self, 'began'):\n    self.began = True\n"
         "    for place in ('memo', '/tmp/memo'): open(place, 'x').close()"
     )
-    match = ladder.play_challenge(bot("own", body), bot("own", body), RULES, 4, 1, InProcess())
+    match = ladder.play_challenge(bot("own", body), bot("own", body), RULES, 4, 1)
     assert match.games == 2 and not any(each.tally.faults for each in match.bots)
 
 
@@ -175,4 +177,84 @@ def test_a_database_that_bots_could_read_is_refused():
 
 
 def test_our_own_files_are_not_counted_against_a_bot_that_has_no_walls_yet():
-    assert walls._scratch_files(os.getpid()) == 0
+    assert walls._scratch_use(os.getpid()) == (0, 0)
+
+
+@pytest.fixture
+def bubblewrap(tmp_path, monkeypatch):
+    """`bubblewrap(script)` puts a shell script in front of the real one."""
+
+    def install(script):
+        wrapper = tmp_path / "bwrap"
+        wrapper.write_text(f'#!/bin/sh\n{script}\nexec {shutil.which("bwrap")} "$@"\n')
+        wrapper.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+    return install
+
+
+def test_bubblewrap_0_6_1_makes_a_sandbox_whose_scratch_space_is_limited(bubblewrap, monkeypatch):
+    newer = (
+        "--size|--disable-userns|--assert-userns-disabled|--argv0|--bind-fd|--*overlay*|--level*"
+    )
+    bubblewrap(
+        f'for word; do case $word in {newer}) echo "bwrap: Unknown option $word" >&2; exit 1;; '
+        "esac; done"
+    )
+    walls.require_sandbox()
+    monkeypatch.setattr(walls, "MAX_SCRATCH", 2**20)
+    attempts = {
+        "a small file": "open('small', 'wb').write(bytes(2**19))",
+        "a large file": "os.posix_fallocate(os.open('log', os.O_CREAT | os.O_RDWR), 0, 2**21)",
+    }
+    assert succeeding("own", attempts) == {"a small file"}
+    many = "for name in 'abcd': open(name, 'wb').write(bytes(2**19))\ntime.sleep(50)"
+    (fault,) = faults(bot("own", many))
+    assert "killed" in fault.detail
+
+
+@pytest.mark.parametrize(
+    ("complaint", "restricted", "mend"),
+    [
+        ("bwrap: setting up uid map: Permission denied", "1", "/etc/apparmor.d/bwrap"),
+        ("bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted", "1", "{ userns, }"),
+        ("bwrap: No permissions to create new namespace", "0", "containers"),
+        ("bwrap: Unknown option --perms", "1", "0.6.1 or later"),
+        ("PermissionError: [Errno 13] Permission denied", "1", "every user may read"),
+    ],
+)
+def test_a_failure_is_put_down_to_its_true_cause(
+    bubblewrap, tmp_path, monkeypatch, complaint, restricted, mend
+):
+    bubblewrap(f"echo '{complaint}' >&2; exit 1")
+    (tmp_path / "switch").write_text(f"{restricted}\n")
+    monkeypatch.setattr(walls, "_APPARMOR_RESTRICTION", tmp_path / "switch")
+    monkeypatch.setattr(os, "getuid", lambda: 1000)
+    with pytest.raises(walls.SandboxError) as refusal:
+        walls.require_sandbox()
+    assert complaint in str(refusal.value) and mend in str(refusal.value)
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="every test here runs as an ordinary user already")
+def test_the_sandbox_holds_for_a_server_that_is_not_root():
+    """Runs some of these tests as nobody, in a view of the machine where it can reach them."""
+    project = Path(__file__).parents[3]
+    needed = sorted({project, Path(sys.prefix), Path(sys.base_prefix)})
+    parents = sorted({parent for path in needed for parent in path.parents})
+    closed = [parent for parent in parents if not parent.stat().st_mode & stat.S_IXOTH]
+    view = ["--dev-bind", "/", "/", "--perms", "1777", "--tmpfs", "/var/tmp"]
+    for parent in parents:
+        view += ["--tmpfs" if parent in closed else "--dir", parent]
+    for path in needed:
+        view += ["--ro-bind", path, path]
+    nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", sys.executable]
+    chosen = "own and (sees_nothing or room_to_work) or 0_6_1"
+    run = subprocess.run(
+        ["bwrap", *view, *nobody, "-m", "pytest", "-pno:cacheprovider", __file__, "-k", chosen],
+        env={"PATH": os.defpath, "HOME": "/var/tmp", "TMPDIR": "/var/tmp"},
+        cwd="/var/tmp",
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "3 passed" in run.stdout and run.returncode == 0, run.stdout + run.stderr

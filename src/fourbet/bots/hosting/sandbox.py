@@ -1,6 +1,7 @@
 """Run other people's bots under bubblewrap, where they see nothing but Python and themselves."""
 
 import contextlib
+import functools
 import importlib.util
 import json
 import marshal
@@ -35,6 +36,8 @@ _BOOTSTRAP = Path(__file__).with_name("bootstrap.py")
 _HOME, _CACHE, _COMPILED = Path("/tmp/bot"), Path("/tmp/.cache"), Path("/compiled")
 _PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg")
 _SPARE_USERS = range(61_184, 65_520)  # the ids that Linux systems leave for passing users
+_APPARMOR_RESTRICTION = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+_WATCH_SECONDS = 0.05
 _ENVIRONMENT = {
     "HOME": "/tmp",
     "PATH": "/usr/bin",
@@ -98,27 +101,41 @@ class Sandboxed(subprocess.Popen[bytes]):
                     )
                 first = json.loads(reported.read() or b"{}").get("child-pid", self.pid)
         self.bot_process = f"{first}/root/proc/2"  # under /proc; its 1 is bubblewrap
-        threading.Thread(target=self._count_files, args=(first,), daemon=True).start()
+        watch = threading.Thread(
+            target=self._watch_scratch, args=(first, _scratch_bytes(bundle)), daemon=True
+        )
+        watch.start()
 
-    def _count_files(self, first: int) -> None:
-        """Empty files take the kernel's memory, and none of the space that is rationed."""
+    def _watch_scratch(self, first: int, max_bytes: int) -> None:
+        """Empty files take kernel memory but no space, and old bubblewraps ration neither."""
         while self.returncode is None:
             with contextlib.suppress(OSError):
-                if _scratch_files(first) > MAX_SCRATCH_FILES:
+                files, used = _scratch_use(first)
+                if files > MAX_SCRATCH_FILES or used > max_bytes:
                     os.killpg(self.pid, signal.SIGKILL)
-            time.sleep(0.2)
+            time.sleep(_WATCH_SECONDS)
 
 
-def _scratch_files(process: int) -> int:
-    """Until bubblewrap is ready, the process may see our /tmp, so that is looked up only once."""
+def _scratch_use(process: int) -> tuple[int, int]:
+    """The files and the bytes in a sandbox's /tmp.
+
+    Until bubblewrap is ready, the process may see our /tmp, so that is looked up only once.
+    """
     scratch = os.open(f"/proc/{process}/root/tmp", os.O_PATH)  # whatever its mode
     try:
         if os.fstat(scratch).st_dev == Path("/tmp").stat().st_dev:
-            return 0
+            return 0, 0
         found = os.fstatvfs(scratch)
-        return found.f_files - found.f_ffree
+        return found.f_files - found.f_ffree, (found.f_blocks - found.f_bfree) * found.f_frsize
     finally:
         os.close(scratch)
+
+
+def _scratch_bytes(bundle: Bundle) -> int:
+    """The size of its /tmp, which holds its own files too."""
+    page = os.sysconf("SC_PAGE_SIZE")
+    pages = sum(len(content) // page + 1 for content in bundle.files.values())
+    return MAX_SCRATCH + page * pages
 
 
 def require_sandbox(secret: Path | None = None, python: str | None = None) -> None:
@@ -132,16 +149,48 @@ def require_sandbox(secret: Path | None = None, python: str | None = None) -> No
     with Sandboxed(command, SealedBundle({"bot.py": b""}), _HOME, subprocess.PIPE) as trial:
         complaint = trial.communicate()[1].decode(errors="replace").strip()
     if trial.returncode:
-        raise SandboxError(
-            f"Bubblewrap cannot make a sandbox here ({complaint.rpartition(chr(10))[2]}). "
-            "It needs user namespaces, which containers and some systems turn off."
+        raise SandboxError(_diagnosis(complaint.rpartition("\n")[2]))
+
+
+def _diagnosis(complaint: str) -> str:
+    if not complaint.startswith("bwrap:") or "execvp" in complaint:
+        return (
+            f"Python cannot start in the sandbox ({complaint}). "
+            "Install Python and fourbet where every user may read them."
         )
+    failure = f"Bubblewrap cannot make a sandbox here ({complaint})."
+    if "Unknown option" in complaint:
+        return f"{failure} Install version 0.6.1 or later."
+    if os.getuid() != 0 and _is_set(_APPARMOR_RESTRICTION):
+        return (
+            f"{failure} AppArmor denies user namespaces to ordinary users, as it does on Ubuntu "
+            f"24.04. Allow them to bubblewrap: echo 'abi <abi/4.0>, profile bwrap "
+            f"{Path(_bubblewrap()).resolve()} flags=(unconfined) {{ userns, }}' | "
+            "sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+        )
+    return f"{failure} It needs user namespaces, which containers and some systems turn off."
+
+
+def _is_set(switch: Path) -> bool:
+    try:
+        return switch.read_text("ascii").strip() == "1"
+    except OSError:
+        return False
 
 
 def _bubblewrap() -> str:
     if found := shutil.which("bwrap"):
         return found
     raise SandboxError("The sandbox needs bubblewrap. Run: sudo apt install bubblewrap")
+
+
+@functools.cache
+def _limits_size(bubblewrap: str) -> bool:
+    """Versions before 0.7.0 lack --size, and a setuid one refuses it."""
+    trial = subprocess.run(
+        [bubblewrap, "--size", "1", "--version"], capture_output=True, check=False
+    )
+    return trial.returncode == 0
 
 
 def _bwrap_args(python: str, bundle: Bundle) -> Iterator[str]:
@@ -152,8 +201,9 @@ def _bwrap_args(python: str, bundle: Bundle) -> Iterator[str]:
         yield from ("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID")
     else:
         yield "--unshare-user"
-    pages = sum(len(content) // 4096 + 1 for content in bundle.files.values())
-    yield from ("--perms", "1777", "--size", str(MAX_SCRATCH + 4096 * pages), "--tmpfs", "/tmp")
+    if _limits_size(_bubblewrap()):
+        yield from ("--size", str(_scratch_bytes(bundle)))
+    yield from ("--perms", "1777", "--tmpfs", "/tmp")
     devices = [Path("/dev", name) for name in ("null", "random", "urandom")]
     shown = _shown(python)
     places = (*shown, *devices, *(_COMPILED / folder.name for folder in _compiled(bundle)))
@@ -225,6 +275,7 @@ def _orders(command: Sequence[str | Path], bundle: Bundle, folder: Path) -> dict
             resource.RLIMIT_AS: MAX_MEMORY,
             resource.RLIMIT_NPROC: MAX_THREADS,
             resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+            resource.RLIMIT_FSIZE: MAX_SCRATCH,
             resource.RLIMIT_CORE: 0,
         },
         "files": {str(_HOME / name): content for name, content in bundle.files.items()},
