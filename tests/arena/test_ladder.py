@@ -9,14 +9,13 @@ from fourbet.arena.results import BotResult
 from fourbet.arena.tally import Tally
 from fourbet.bots.baselines import Raiser
 from fourbet.bots.catalog import recipe_for
-from fourbet.workers import InProcess
 
 NUS = Rules.named("nus")
 
 
 def challenge(challenger, holder, hands=20):
     bots = recipe_for(challenger), holder and recipe_for(holder)
-    return ladder.play_challenge(*bots, NUS, hands, 1, InProcess())
+    return ladder.play_challenge(*bots, NUS, hands, 1)
 
 
 @pytest.mark.parametrize(
@@ -64,3 +63,38 @@ def test_the_deals_hang_on_more_than_a_short_hash_of_the_seed(monkeypatch):
         play_game(Game(bots, NUS, 3, ladder.secret_seed(), keep_hands=True)).hands for _ in "12"
     )
     assert first != second
+
+
+def timing_out(period):
+    """A bot that raises, but times out at every `period`th turn. `asked` counts all its turns."""
+
+    class Late(Raiser):
+        asked, turn = 0, 0
+
+        def act(self, view):
+            Late.asked, self.turn = Late.asked + 1, self.turn + 1
+            if self.turn % period == 0:
+                raise TimeoutError("It took too long.")
+            return super().act(view)
+
+    return Late
+
+
+@pytest.mark.parametrize(("period", "asked", "cause"), [(1, 10, "in a row"), (2, 100, "one game")])
+def test_a_bot_that_keeps_timing_out_ends_its_match_after_one_round(period, asked, cause):
+    late = timing_out(period)
+    match = challenge(late, None, hands=2000)
+    assert (match.hands, late.asked) == (500, 2 * asked)
+    assert not ladder.takes_flag(match.bots[0]) and cause in match.bots[0].tally.faults[-1].detail
+
+
+def test_a_rare_time_out_costs_only_its_hand():
+    late = timing_out(50)
+    tally = challenge(late, Raiser, hands=500).bots[0].tally
+    assert late.asked == tally.actions.total() and 20 < tally.timeouts <= late.asked // 50
+
+
+def test_a_winning_challenge_and_a_pairing_of_the_final_are_played_out():
+    assert challenge(Raiser, timing_out(1), hands=1000).hands == 1000
+    pairing = ladder.play_pairing(recipe_for(timing_out(1)), recipe_for(Raiser), NUS, 1000, 1)
+    assert pairing.hands == 1000 and pairing.bots[0].is_decided

@@ -2,14 +2,14 @@
 
 import contextlib
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from fourbet.arena.games import GameResult, play_game
+from fourbet.arena.games import Game, GameResult, play_game
 from fourbet.arena.match import Terms, conclude, in_rounds
-from fourbet.arena.results import BotResult, MatchResult
+from fourbet.arena.results import BotResult, MatchResult, Round, estimate_of
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.hosting.faults import BotError, describe_error
 from fourbet.bots.hosting.isolation import start_bot
@@ -17,12 +17,14 @@ from fourbet.bots.hosting.sandbox import SandboxError
 from fourbet.bots.recipe import Recipe
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, View
-from fourbet.workers import Workers
 
 BASELINE = "call"
 GAME_HANDS = 250
 # A bot's clock for a whole game, so that no holder can keep the flag by stalling.
 SECONDS_A_HAND, SECONDS_TO_SPARE = 2.0, 60.0
+# Each time-out costs the whole time limit, so a bot with this many sits out the rest of the game.
+MAX_TIMEOUTS_IN_A_ROW, MAX_TIMEOUTS = 10, 50
+_FUTILITY_ALPHA = 0.01
 
 
 def secret_seed() -> int:
@@ -46,27 +48,38 @@ def play_challenge(
     rules: Rules,
     hands: int,
     seed: int,
-    workers: Workers,
-    progress: Callable[[float], None] = lambda share: None,
+    play: Callable[[Game], GameResult] = play_game,
 ) -> MatchResult:
-    """Each deal is played from both seats. With no `holder`, the baseline holds the flag."""
+    """Each deal is played from both seats. With no `holder`, the baseline holds the flag.
+
+    The match stops for futility after any round that leaves the challenger's whole 99% interval
+    below zero. It never stops early for a win, so the looks add no false wins.
+    """
+    bots, terms = _seated((challenger, holder), rules, hands, seed)
+    rounds: list[Round] = []
+    for games in in_rounds(terms, len(bots), map(play, terms.games(bots))):
+        rounds.append(games)
+        so_far = estimate_of(rounds, 0, rules)
+        if so_far.mean + so_far.half_width(_FUTILITY_ALPHA) < 0:
+            break
+    return conclude(bots, terms, rounds)
+
+
+def play_pairing(first: Recipe, second: Recipe, rules: Rules, hands: int, seed: int) -> MatchResult:
+    """A match of the final. Its margin counts, so it is always played out."""
+    bots, terms = _seated((first, second), rules, hands, seed)
+    return conclude(bots, terms, list(in_rounds(terms, 2, map(play_game, terms.games(bots)))))
+
+
+def _seated(
+    bots: Sequence[Recipe | None], rules: Rules, hands: int, seed: int
+) -> tuple[list[Recipe], Terms]:
     game_hands = min(GAME_HANDS, (hands + 1) // 2)
-    terms = Terms(rules, hands, seed, game_hands)
     seconds = SECONDS_TO_SPARE + SECONDS_A_HAND * game_hands
-    bots = [
-        Recipe(bot.name, _Entry(bot, seconds)) if bot else recipe_for(BASELINE)
-        for bot in (challenger, holder)
+    clocked = [
+        Recipe(bot.name, _Entry(bot, seconds)) if bot else recipe_for(BASELINE) for bot in bots
     ]
-
-    def games() -> Iterator[GameResult]:
-        done = 0
-        for game in terms.games(bots):
-            result = workers.submit(play_game, game).result()
-            done += game.hands
-            progress(done / hands)
-            yield result
-
-    return conclude(bots, terms, list(in_rounds(terms, len(bots), games())))
+    return clocked, Terms(rules, hands, seed, game_hands)
 
 
 @dataclass(frozen=True)
@@ -79,7 +92,7 @@ class _Entry:
 
 
 class _Contestant:
-    """A team's bot for one game. Once its clock runs out, it folds.
+    """A team's bot for one game. Once its clock runs out, or it keeps timing out, it folds.
 
     It has no `strategy`, whatever the bot claims: a false one would bend AIVAT's estimate.
     """
@@ -89,6 +102,7 @@ class _Contestant:
     def __init__(self, recipe: Recipe, rules: Rules, seed: int, seconds: float) -> None:
         self.failure: Exception | None = None
         self._seconds = self._seconds_left = seconds
+        self._timeouts = self._timeouts_in_a_row = 0
         self._bot: Any = None
         try:
             self._bot = start_bot(recipe, rules, seed)
@@ -103,7 +117,12 @@ class _Contestant:
         if self.failure:
             raise self.failure.with_traceback(None)
         with self._on_the_clock():
-            return self._bot.act(view)
+            streak, self._timeouts_in_a_row = self._timeouts_in_a_row, 0
+            try:
+                return self._bot.act(view)
+            except TimeoutError:
+                self._timeouts, self._timeouts_in_a_row = self._timeouts + 1, streak + 1
+                raise
 
     def observe(self, event: Event) -> None:
         if hasattr(self._bot, "observe"):
@@ -123,7 +142,14 @@ class _Contestant:
         finally:
             self._seconds_left -= perf_counter() - start
             if self._seconds_left < 0:
-                self._retire(TimeoutError(f"It used up its {self._seconds:g} s for the game."))
+                self._sit_out(f"used up its {self._seconds:g} s for the game")
+            elif self._timeouts_in_a_row >= MAX_TIMEOUTS_IN_A_ROW:
+                self._sit_out(f"timed out {MAX_TIMEOUTS_IN_A_ROW} times in a row")
+            elif self._timeouts >= MAX_TIMEOUTS:
+                self._sit_out(f"timed out {MAX_TIMEOUTS} times in one game")
+
+    def _sit_out(self, cause: str) -> None:
+        self._retire(TimeoutError(f"The bot {cause}, so it folded the rest of that game."))
 
     def _retire(self, failure: Exception) -> None:
         self.failure = failure

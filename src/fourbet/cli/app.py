@@ -34,6 +34,7 @@ TRAINERS = {
     "opponent": "Fit the opponent net to hand histories.",
 }
 LADDER_COMMANDS = {
+    "bots": "Write each team's latest bot to a folder.",
     "backup": "Copy the server's database, even while it runs.",
     "restore": "Put a backup in the place of the server's database.",
 }

@@ -5,11 +5,40 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fourbet.cli.output import results
+from fourbet.cli.options import POSITIVE
+from fourbet.cli.output import counted, new_table, results
 from fourbet.web import backup as backups
 
 DatabaseOption = Annotated[Path, Parameter(help="The file that fourbet serve was given.")]
 _DATABASE = Path("fourbet.sqlite")
+
+
+def bots(
+    folder: Path,
+    /,
+    *,
+    database: DatabaseOption = _DATABASE,
+    final: Annotated[int | None, Parameter(validator=POSITIVE)] = None,
+) -> None:
+    """Write each team's latest bot to a folder, as it was uploaded. The server may be running.
+
+    Parameters
+    ----------
+    folder
+        A new or empty folder. fourbet tournament can play it.
+    final
+        Write the bots that this final was played with instead.
+    """
+    from fourbet.web.ladder.hand_ins import write_hand_ins  # and with it the arena
+
+    written = write_hand_ins(database, folder, final)
+    table = new_table("team")
+    table.add_column("bot", overflow="fold")
+    for team, path in written:
+        table.add_row(team, str(path))
+    results.print(table)
+    count = sum(isinstance(path, Path) for _, path in written)
+    results.print(f"\nWrote {counted(count, 'bot')} to {folder}.", soft_wrap=True)
 
 
 def backup(file: Path, /, *, database: DatabaseOption = _DATABASE) -> None:

@@ -31,6 +31,9 @@ def serve(
         int, Parameter(validator=validators.Number(gte=20, modulo=2))
     ] = Settings.ladder_hands,
     uploads_a_day: Annotated[int, Parameter(validator=POSITIVE)] = Settings.uploads_a_day,
+    final_workers: Annotated[
+        int, Parameter(validator=validators.Number(gte=1, lte=1024))
+    ] = Settings.final_workers,
     trust_uploads: Flag = False,
     python: PythonOption = None,
     seed: SeedOption = None,
@@ -57,6 +60,8 @@ def serve(
         The length of a match for the flag: an even number.
     uploads_a_day
         How many bots a team may upload in 24 hours.
+    final_workers
+        How many pairings of the ladder's final to play at once: one for each core to spare.
     trust_uploads
         If there is no sandbox, run uploads all the same, with all your rights.
     """
@@ -87,6 +92,7 @@ def serve(
         ladder_rules=read_rules(ladder_rules),
         ladder_hands=ladder_hands,
         uploads_a_day=uploads_a_day,
+        final_workers=final_workers,
         trust_uploads=trust_uploads,
         python=python and find_python(python),
     )

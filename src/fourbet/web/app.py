@@ -17,11 +17,12 @@ from fourbet.web import five_card, study, table_store, tables
 from fourbet.web.database import Database
 from fourbet.web.guards import Guards
 from fourbet.web.ladder import routes as ladder
+from fourbet.web.ladder import teacher_routes
 from fourbet.web.ladder.schema import SCHEMA as LADDER_SCHEMA
 from fourbet.web.settings import Settings
 from fourbet.web.shell import page
 
-_ROUTERS = (tables.router, study.router, five_card.router, ladder.router)
+_ROUTERS = (tables.router, study.router, five_card.router, ladder.router, teacher_routes.router)
 _SCHEMAS = (table_store.SCHEMA, five_card.SCHEMA, LADDER_SCHEMA)
 
 
@@ -43,7 +44,8 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (FourbetError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guards, settings=settings, uploads=[ladder.UPLOAD_PATH])
+    uploads = (ladder.UPLOAD_PATH, teacher_routes.CLASS_LIST_PATH)
+    app.add_middleware(Guards, settings=settings, uploads=uploads)
     return app
 
 

@@ -20,6 +20,8 @@ _RESPONSE_HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# Back shows a "no-cache" answer again without asking, even to the next person at the browser.
+_NEVER_STORED = ("/api/", "/ladder")
 
 Refusal = tuple[int, str]
 
@@ -41,6 +43,8 @@ class Guards:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                if scope["path"].startswith(_NEVER_STORED):
+                    headers["Cache-Control"] = "no-store"
                 for name, value in _RESPONSE_HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
@@ -55,7 +59,10 @@ class Guards:
         if not self._answers_to(headers.get("host", "")):
             return 403, "This server does not answer to that host name. Add it with --name."
         if _is_from_elsewhere(scope, headers):
-            return 403, "Requests from other sites are refused."
+            return (
+                403,
+                "Requests from other sites are refused. A proxy must pass the Host header on.",
+            )
         if scope["path"].startswith(self._uploads):
             return None
         if "transfer-encoding" in headers:

@@ -21,6 +21,8 @@ class Settings:
     teacher_token: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     ladder_rules: Rules = RULE_SETS["nus"]
     ladder_hands: int = 2000
+    final_workers: int = 1
+    """How many pairings of a final are played at once."""
     uploads_a_day: int = 10
     trust_uploads: bool = False
     """Run uploads even where there is no sandbox."""

@@ -1,12 +1,15 @@
 """A class that uses the ladder's API."""
 
 import io
+import threading
 import time
 import zipfile
 
 import pytest
 
 from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
+from fourbet.web.ladder import umpire
+from fourbet.web.ladder.challenges import Verdict
 
 TEACHER = "the-teachers-own-token"
 
@@ -43,6 +46,9 @@ class Course:
     def get(self, path="", token=""):
         return self.call("GET", path, token).json()
 
+    def teach(self, method, path, **options):
+        return self.call(method, path, TEACHER, **options)
+
     def team(self, name):
         return self.call("POST", "/teams", TEACHER, json={"name": name}).json()["token"]
 
@@ -77,6 +83,34 @@ def course_on(monkeypatch):
 @pytest.fixture
 def open_ladder(open_app):
     return lambda **settings: open_app(teacher_token=TEACHER, **{"ladder_hands": 20, **settings})
+
+
+class Script:
+    """Stands in for play. A match waits while `go` is clear, and is lost unless `verdicts` says."""
+
+    def __init__(self):
+        self.verdicts, self.played, self.go = {}, [], threading.Event()
+        self.go.set()
+
+    def __call__(self, challenge):
+        self.played.append(challenge.id)
+        self.go.wait(300)
+        return self.verdicts.get(challenge.id, Verdict("lost"))
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.setattr(umpire, "require_sandbox", lambda *given: None)
+    monkeypatch.setattr(umpire.Umpire, "_play", script := Script())
+    return script
+
+
+@pytest.fixture
+def course(open_ladder, course_on, script):
+    """A ladder whose matches follow the `script`."""
+    with open_ladder(uploads_a_day=3) as client:
+        yield course_on(client)
+        script.go.set()
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ import httpx2
 import psutil
 import pytest
 
-from fourbet.web.ladder import challenges, routes, umpire
+from fourbet.web.ladder import routes, umpire
 from fourbet.web.ladder.challenges import Verdict
 
 FOLDER = "class Mine:\n    def act(self, view):\n        return 'f'\n"
@@ -19,15 +19,6 @@ class CustomPlayer(BasePokerPlayer):
     def declare_action(self, valid_actions, hole_card, round_state):
         raise ValueError(open("motto.txt").read() + "\\ud800")
 """
-
-
-@pytest.fixture
-def course(open_ladder, course_on, monkeypatch):
-    """A ladder on which every challenge is lost at once."""
-    monkeypatch.setattr(umpire, "require_sandbox", lambda *given: None)
-    monkeypatch.setattr(umpire.Umpire, "_play", lambda self, challenge: Verdict("lost"))
-    with open_ladder(uploads_a_day=3) as client:
-        yield course_on(client)
 
 
 def test_the_flag_is_taken_and_defended_and_faults_stay_with_their_team(
@@ -153,7 +144,7 @@ def test_tokens_are_stored_hashed(course, tmp_path):
     assert token not in stored and course.teacher not in stored
 
 
-@pytest.mark.parametrize("name", ["", "  ", " ACES ", "x" * 41, "a\u202eb", 7])
+@pytest.mark.parametrize("name", ["", "  ", " ACES ", "x" * 41, "a\u202eb", "Kings\nQueens", 7])
 def test_a_team_needs_a_name_of_its_own(course, name):
     course.team("Aces")
     assert course.call("POST", "/teams", course.teacher, json={"name": name}).status_code == 400
@@ -167,12 +158,12 @@ def test_the_days_uploads_are_limited_even_when_sent_at_once(course, monkeypatch
     assert sorted(answers) == [201, 201, 201, 429, 429]
     assert course.upload(course.team("Kings"), FOLDER).status_code == 201
     tomorrow = time.time() + 24 * 3600
-    monkeypatch.setattr(challenges, "time", type("Clock", (), {"time": lambda: tomorrow}))
+    monkeypatch.setattr(routes, "time", type("Clock", (), {"time": lambda: tomorrow}))
     assert course.upload(token, FOLDER).status_code == 201
 
 
 def test_a_large_upload_is_refused_whether_or_not_it_says_its_length(course, monkeypatch):
-    monkeypatch.setattr(routes, "MOST_UPLOAD_BYTES", 100_000)
+    monkeypatch.setattr(routes, "MAX_UPLOAD_BYTES", 100_000)
     token, padded = course.team("Aces"), FOLDER.ljust(100_001).encode()
     sent = [course.upload(token, body) for body in (padded, iter([padded]), padded[:-1])]
     assert [answer.status_code for answer in sent] == [413, 413, 201]

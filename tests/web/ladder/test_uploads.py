@@ -52,8 +52,8 @@ def test_a_bad_zip_is_refused(read, files, cause):
 
 
 def test_a_zip_may_not_swell(read, monkeypatch):
-    monkeypatch.setattr(uploads, "MOST_UNPACKED_BYTES", 2**20)
-    monkeypatch.setattr(uploads, "MOST_FILES", 3)
+    monkeypatch.setattr(uploads, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(uploads, "MAX_FILES", 3)
     with pytest.raises(MalformedError, match="unpacks to over 1 MB"):
         read({"bot.py": BOT, "zeros": bytes(2**20)})
     with pytest.raises(MalformedError, match="over 3 files"):
@@ -87,3 +87,10 @@ def test_every_damaged_zip_is_read_or_refused(course_on):
 def test_a_bad_name_is_refused(name):
     with pytest.raises(MalformedError):
         read_upload(Upload(name, BOT.encode()), sealed=True)
+
+
+def test_what_is_discarded_counts_towards_no_limit(read, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_UNPACKED_BYTES", 2**20)
+    venv = {f"team/.venv/lib/{number}.py": "" for number in range(10_001)}
+    files = {"team/": "", "team/mine.py": BOT, "team/.venv/big.so": bytes(2**21), **venv}
+    assert list(read(files).factory.bundle.files) == ["team/mine.py"]

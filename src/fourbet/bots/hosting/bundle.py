@@ -87,6 +87,13 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _CLUTTER
 
 
+def is_kept(member: str) -> bool:
+    """A zip's folders, and clutter such as a .venv, are left packed and count towards no limit."""
+    parts = PurePosixPath(member.replace("\\", "/")).parts
+    is_discarded = any(is_clutter(part) and part != ".." for part in parts)
+    return not member.endswith(("/", "\\")) and not is_discarded
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not is_clutter(name)]
@@ -158,7 +165,7 @@ def read_zip(content: bytes, label: str | Path) -> dict[str, bytes]:
         members = {
             member.filename.replace("\\", "/"): member
             for member in archive.infolist()
-            if not member.filename.endswith(("/", "\\"))
+            if is_kept(member.filename)
         }
         _require_small(label, sum(member.file_size for member in members.values()), len(members))
         for name in members:
@@ -168,7 +175,6 @@ def read_zip(content: bytes, label: str | Path) -> dict[str, bytes]:
             # With a size, no more is inflated than the member owned up to.
             name: archive.open(member).read(member.file_size + 1)
             for name, member in members.items()
-            if not any(map(is_clutter, PurePosixPath(name).parts))
         }
 
 

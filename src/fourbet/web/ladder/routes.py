@@ -1,27 +1,35 @@
-"""The ladder's pages and its API. A token comes as `Authorization: Bearer TOKEN`."""
+"""The ladder's pages, and the routes for everyone and for teams."""
 
-import secrets
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, FastAPI, Header, HTTPException, Path, Query, Request
+from fastapi import APIRouter, FastAPI, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
-from starlette.requests import ClientDisconnect
 
 from fourbet.web.database import Database
-from fourbet.web.dependencies import Stored
-from fourbet.web.ladder import challenges, standings, teams
+from fourbet.web.dependencies import Chosen, Stored
+from fourbet.web.ladder import challenges, final_table, finals, standings, teams
+from fourbet.web.ladder.access import (
+    MAX_ID,
+    Id,
+    SignedInTeam,
+    TheFinal,
+    TheUmpire,
+    Token,
+    file_in,
+    is_teacher,
+    require_team,
+)
 from fourbet.web.ladder.standings import Json
-from fourbet.web.ladder.teams import Team
 from fourbet.web.ladder.umpire import Umpire
-from fourbet.web.ladder.uploads import MOST_UNPACKED_BYTES, MOST_UPLOAD_BYTES, Upload
+from fourbet.web.ladder.uploads import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES, Upload
 from fourbet.web.shell import page
 
 UPLOAD_PATH = "/api/ladder/uploads"
-_LARGEST_ID = 2**63 - 1
-Id = Annotated[int, Path(ge=0, le=_LARGEST_ID)]
+Before = Annotated[int | None, Query(ge=0, le=MAX_ID)]
 
 
 @asynccontextmanager
@@ -31,33 +39,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 router = APIRouter(lifespan=_lifespan)
-
-
-def _token(authorization: Annotated[str, Header()] = "") -> str:
-    return authorization.strip().rpartition(" ")[2]
-
-
-Token = Annotated[str, Depends(_token)]
-
-
-def _is_teacher(request: Request, token: str) -> bool:
-    teachers = request.app.state.settings.teacher_token
-    return secrets.compare_digest(teams.hashed(token), teams.hashed(teachers))
-
-
-def _teacher(request: Request, token: Token) -> None:
-    if not _is_teacher(request, token):
-        raise _unknown("That needs the teacher's token, which fourbet serve prints as it starts.")
-
-
-def _team(database: Stored, token: Token) -> Team:
-    if team := teams.team_with(database, token):
-        return team
-    raise _unknown("That is not a team's token. Your teacher can give you a new one.")
-
-
-def _unknown(message: str) -> HTTPException:
-    return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 
 @router.get("/ladder")
@@ -70,13 +51,18 @@ def match_page(number: int) -> HTMLResponse:
     return page("ladder_match", f"Match {number}", "Ladder")
 
 
+@router.get("/ladder/finals/{number:int}")
+def final_page(number: int) -> HTMLResponse:
+    return page("ladder_final", f"Final {number}", "Ladder")
+
+
 @router.get("/api/ladder")
-def overview(request: Request, database: Stored) -> Json:
-    settings, umpire = request.app.state.settings, request.app.state.umpire
+def overview(database: Stored, settings: Chosen, umpire: TheUmpire) -> Json:
     # In this order, a match that ends meanwhile is listed twice rather than not at all.
     queue = [_with_progress(match, umpire, database) for match in standings.queue(database)]
+    closes, numbers = challenges.deadline(database), finals.final_numbers(database)
     return {
-        "queue": queue,
+        "queue": sorted(queue, key=lambda match: match["state"] != "playing"),
         "matches": standings.results(database, None),
         "reigns": standings.reigns(database),
         "terms": {
@@ -84,85 +70,88 @@ def overview(request: Request, database: Stored) -> Json:
             "hands": settings.ladder_hands,
             "seconds_an_action": settings.ladder_rules.time_limit,
             "uploads_a_day": settings.uploads_a_day,
-            "upload_bytes": MOST_UPLOAD_BYTES,
-            "unpacked_bytes": MOST_UNPACKED_BYTES,
+            "upload_bytes": MAX_UPLOAD_BYTES,
+            "unpacked_bytes": MAX_UNPACKED_BYTES,
         },
+        "deadline": closes,
+        "closed": challenges.has_passed(closes, time.time()),
+        "final": final_table.summary(finals.load(database, numbers[-1])) if numbers else None,
         "sandboxed": not umpire.missing_sandbox(),
         "refusal": umpire.refusal(),
     }
 
 
 @router.get("/api/ladder/matches")
-def older_matches(
-    database: Stored, before: Annotated[int | None, Query(ge=0, le=_LARGEST_ID)] = None
-) -> list[Json]:
+def older_matches(database: Stored, before: Before = None) -> list[Json]:
     return standings.results(database, before)
 
 
 @router.get("/api/ladder/matches/{number}")
-def one_match(request: Request, database: Stored, token: Token, number: Id) -> Json:
+def one_match(database: Stored, umpire: TheUmpire, token: Token, number: Id) -> Json:
     if match := standings.match(database, number, teams.team_with(database, token)):
-        return _with_progress(match, request.app.state.umpire, database)
+        return _with_progress(match, umpire, database)
     raise HTTPException(404, f"There is no match {number}.")
 
 
+@router.get("/api/ladder/finals/{number}")
+def one_final(
+    request: Request, database: Stored, umpire: TheUmpire, token: Token, final: TheFinal
+) -> Json:
+    """The table may decide marks: the teacher sees all of it, and a team only its own row."""
+    found = final_table.summary(final)
+    if is_teacher(request, token):
+        return {**found, **final_table.table(database, final), "held_up": umpire.is_held_up}
+    if team := teams.team_with(database, token):
+        return {**found, "own": final_table.own_row(database, final, team)}
+    return found
+
+
 @router.get("/api/ladder/me")
-def me(request: Request, database: Stored, token: Token) -> Json:
-    if _is_teacher(request, token):
+def me(request: Request, database: Stored, settings: Chosen, token: Token) -> Json:
+    if is_teacher(request, token):
         return {"role": "teacher", "teams": [team._asdict() for team in teams.all_teams(database)]}
-    team = _team(database, token)
-    left = request.app.state.settings.uploads_a_day - challenges.uploads_today(database, team)
-    return {"role": "team", **team._asdict(), "uploads_left": max(left, 0)}
+    team = require_team(database, token)
+    return {
+        "role": "team",
+        **team._asdict(),
+        "uploads_left": max(settings.uploads_a_day - challenges.uploads_today(database, team), 0),
+        "refusal": challenges.why_closed(team.state, challenges.deadline(database), time.time()),
+        "latest": standings.latest_upload(database, team),
+    }
 
 
-@router.post("/api/ladder/teams", status_code=201, dependencies=[Depends(_teacher)])
-def add_team(database: Stored, name: Annotated[str, Body(embed=True)]) -> Json:
-    team, token = teams.add_team(database, name)
-    return {**team._asdict(), "token": token}
-
-
-@router.post("/api/ladder/teams/{number}/token", dependencies=[Depends(_teacher)])
-def replace_token(database: Stored, number: Id) -> Json:
-    for team in teams.all_teams(database):
-        if team.id == number:
-            return {**team._asdict(), "token": teams.replace_token(database, team)}
-    raise HTTPException(404, f"There is no team {number}.")
+@router.get("/api/ladder/me/matches")
+def own_matches(database: Stored, team: SignedInTeam, before: Before = None) -> list[Json]:
+    return standings.results(database, before, team)
 
 
 @router.post(UPLOAD_PATH, status_code=201)
 async def upload(
-    request: Request, database: Stored, team: Annotated[Team, Depends(_team)], name: str
+    request: Request,
+    database: Stored,
+    settings: Chosen,
+    umpire: TheUmpire,
+    team: SignedInTeam,
+    name: str,
 ) -> Json:
-    """The body is the file itself."""
-    umpire: Umpire = request.app.state.umpire
+    """The body is the file itself. It is in time if its last byte is."""
+    upload = Upload(name, await file_in(request, "An upload", MAX_UPLOAD_BYTES))
+    received = time.time()
 
-    def accept(upload: Upload) -> int:
+    def accept() -> int:
         if refusal := umpire.refusal():
             raise HTTPException(503, refusal)
         umpire.read(upload)  # what holds no bot is refused now, and costs no turn
         try:
-            most_a_day = request.app.state.settings.uploads_a_day
-            number = challenges.accept(database, team, upload, most_a_day)
+            return challenges.accept(database, team, upload, received, settings.uploads_a_day)
+        except challenges.UploadsClosedError as error:
+            raise HTTPException(403, str(error)) from None
         except challenges.TooManyUploadsError as error:
             raise HTTPException(429, str(error)) from None
-        umpire.wake()
-        return number
 
-    return {"match": await run_in_threadpool(accept, Upload(name, await _body(request)))}
-
-
-async def _body(request: Request) -> bytes:
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise HTTPException(415, "Send the file as the whole body, as curl --data-binary does.")
-    body = bytearray()
-    try:
-        async for part in request.stream():
-            body += part
-            if len(body) > MOST_UPLOAD_BYTES:
-                raise HTTPException(413, f"An upload may be at most {MOST_UPLOAD_BYTES >> 20} MB.")
-    except ClientDisconnect:
-        raise HTTPException(400, "The upload was cut short. Send it again.") from None
-    return bytes(body)
+    number = await run_in_threadpool(accept)
+    umpire.wake()
+    return {"match": number}
 
 
 def _with_progress(match: Json, umpire: Umpire, database: Database) -> Json:

@@ -6,15 +6,16 @@ from typing import Any
 
 from fourbet.arena.ladder import BASELINE
 from fourbet.web.database import Database
+from fourbet.web.ladder.challenges import holding_match, queued_matches
 from fourbet.web.ladder.teams import Team
 
 PAGE = 20
 Json = dict[str, Any]
 
 _MATCHES = """
-    SELECT own.id, own.state, own.submitted, own.finished, own.result, own.bot, own.team,
-        team.name AS team_name, own.holder, held.bot AS holders_bot, held.team AS holders_team,
-        holders.name AS holders_name {columns}
+    SELECT own.id, own.state, own.submitted, own.finished, own.result, own.bot,
+        own.team, team.name AS team_name, own.holder, held.bot AS holders_bot,
+        held.team AS holders_team, holders.name AS holders_name {columns}
     FROM challenges own JOIN teams team ON team.id = own.team
     LEFT JOIN challenges held ON held.id = own.holder
     LEFT JOIN teams holders ON holders.id = held.team
@@ -26,27 +27,43 @@ def reigns(database: Database) -> list[Json]:
     """Who has held the flag, the present holder first and the baseline last."""
     query = "SELECT holder, count(*) FROM challenges WHERE state = 'lost' GROUP BY holder"
     defences = dict(map(tuple, database.rows(query)))
-    winners = _matches(database, "own.state = 'won' ORDER BY own.id DESC")
+    winners = _matches(
+        database, "own.state = 'won' AND team.state = 'active' ORDER BY own.finish_order DESC"
+    )
     found = [{**won["challenger"], "since": won["finished"]} for won in winners]
     found.append({**_bot(None, None, BASELINE), "since": None})
     return [{**reign, "defences": defences.get(reign["match"], 0)} for reign in found]
 
 
 def holder(database: Database) -> Json:
-    latest = _matches(database, "own.state = 'won' ORDER BY own.id DESC LIMIT 1")
-    return latest[0]["challenger"] if latest else _bot(None, None, BASELINE)
+    won = _matches(database, "own.id = ?", holding_match(database))
+    return won[0]["challenger"] if won else _bot(None, None, BASELINE)
 
 
 def queue(database: Database) -> list[Json]:
-    return _matches(database, "own.state = 'queued' ORDER BY own.id")
+    """The matches to come, in the order of play."""
+    waiting = {match["id"]: match for match in _matches(database, "own.state = 'queued'")}
+    return [waiting[number] for number in queued_matches(database) if number in waiting]
 
 
-def results(database: Database, before: int | None) -> list[Json]:
-    """A page of finished matches, the latest first."""
-    condition = (
-        "own.state != 'queued' AND (?1 IS NULL OR own.id < ?1) ORDER BY own.id DESC LIMIT ?2"
-    )
-    return _matches(database, condition, before, PAGE)
+def results(database: Database, before: int | None, team: Team | None = None) -> list[Json]:
+    """A page of the matches that ended before match `before`, the latest first.
+
+    With a `team`, only those that it played, as challenger or as holder.
+    """
+    condition = """
+        own.state != 'queued' AND (?2 IS NULL OR ?2 IN (own.team, held.team))
+        AND (?1 IS NULL OR own.finish_order < coalesce(
+            (SELECT finish_order FROM challenges WHERE id = ?1), ?1
+        ))
+        ORDER BY own.finish_order DESC LIMIT ?3
+    """
+    return _matches(database, condition, before, team and team.id, PAGE)
+
+
+def latest_upload(database: Database, team: Team) -> Json | None:
+    latest = _matches(database, "own.team = ? ORDER BY own.id DESC LIMIT 1", team.id)
+    return latest[0] if latest else None
 
 
 def match(database: Database, number: int, reader: Team | None) -> Json | None:
@@ -78,7 +95,7 @@ def _public(row: sqlite3.Row) -> Json:
     return {
         **{key: row[key] for key in ("id", "state", "submitted", "finished")},
         "challenger": _bot(row["id"], row["team_name"], row["bot"]),
-        "holder": None if row["state"] == "queued" else holder,
+        "holder": None if row["state"] in ("queued", "cancelled") else holder,
         "result": json.loads(row["result"] or "null"),
     }
 

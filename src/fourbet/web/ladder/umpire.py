@@ -1,38 +1,38 @@
-"""Work through the queue in the background, one match at a time."""
+"""Play the ladder's matches in the background: the queue first, and then any final."""
 
 import logging
-import os
 import threading
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import Future
 
-from fourbet.arena.ladder import failure_to_start, play_challenge, takes_flag
-from fourbet.arena.results import BotResult
-from fourbet.arena.tally import Fault
+from fourbet.arena.games import Game, GameResult, play_game
+from fourbet.arena.ladder import failure_to_start, play_challenge, play_pairing, takes_flag
+from fourbet.arena.results import MatchResult
 from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.bots.recipe import Recipe
+from fourbet.errors import MalformedError
 from fourbet.web.database import Database
-from fourbet.web.ladder.challenges import Challenge, Verdict, next_challenge, settle
-from fourbet.web.ladder.uploads import Upload, read_upload
+from fourbet.web.ladder import challenges, finals, reports
+from fourbet.web.ladder.challenges import Challenge, Verdict
+from fourbet.web.ladder.dealers import CalledOff, Dealers, first_done
+from fourbet.web.ladder.finals import Final, Pairing
+from fourbet.web.ladder.uploads import Unreadable, Upload, read_upload
 from fourbet.web.settings import Settings
-from fourbet.workers.local import Processes
 
 ATTEMPTS = 3
 PAUSE_SECONDS = 5.0  # after a failure
-_IDLE_SECONDS = 60  # after which the process that deals is let go
-_NICENESS = 10
-_LONGEST_FAULT = 4000
+_IDLE_SECONDS = 60  # after which the dealers are let go
 _log = logging.getLogger(__name__)
 
 
 class Umpire:
-    """Matches are dealt in another process, at low priority, so the tables stay quick."""
-
     def __init__(self, database: Database, settings: Settings) -> None:
         self.playing: tuple[int, float] | None = None  # a match, and the share of it that is done
+        self.is_held_up = False  # by a failure of the server's, since the last result
         self._database, self._settings = database, settings
-        self._dealer: Processes | None = None
+        self._dealers = Dealers(settings.final_workers)
         self._missing_sandbox: str | None = None
-        self._dealer_turn, self._trial_turn = threading.Lock(), threading.Lock()
+        self._trial_turn = threading.Lock()
         self._has_work, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -53,8 +53,9 @@ class Umpire:
         if self._settings.trust_uploads or not (missing := self.missing_sandbox()):
             return None
         return (
-            f"The ladder takes no uploads without a sandbox. {missing} Then restart the server. "
-            "A teacher who trusts every team may pass --trust-uploads instead."
+            "The ladder takes no uploads until your teacher has set up its sandbox. "
+            f"For the teacher: {missing} Then restart the server. "
+            "If you trust every team, you may pass --trust-uploads instead."
         )
 
     def read(self, upload: Upload) -> Recipe:
@@ -69,24 +70,32 @@ class Umpire:
         """Stop at once. A match in play stays queued."""
         self._stopping.set()
         self.wake()
-        self._dismiss_dealer()
         self._thread.join()
 
     def _work(self) -> None:
         while not self._stopping.is_set():
             try:
-                challenge = next_challenge(self._database)
-                if challenge and not self.refusal():
-                    self._see_through(challenge)
-                elif self._has_work.wait(_IDLE_SECONDS):
-                    self._has_work.clear()
-                else:
-                    self._dismiss_dealer()
+                self._take_a_turn()
+            except CalledOff:
+                self._dealers.dismiss()
             except Exception:  # a full disk, say, which may pass
-                _log.exception("The ladder's queue is held up.")
+                _log.exception("The ladder is held up.")
+                self.is_held_up = True
+                self._dealers.dismiss()
                 self._stopping.wait(PAUSE_SECONDS)
             finally:
                 self.playing = None
+        self._dealers.dismiss()
+
+    def _take_a_turn(self) -> None:
+        if (challenge := challenges.next_challenge(self._database)) and not self.refusal():
+            self._see_through(challenge)
+        elif (final := finals.in_play(self._database)) and not self.refusal():
+            self._go_on_with(final)
+        elif self._has_work.wait(_IDLE_SECONDS):
+            self._has_work.clear()
+        else:
+            self._dealers.dismiss()
 
     def _see_through(self, challenge: Challenge) -> None:
         verdict = Verdict("failed")
@@ -94,56 +103,73 @@ class Umpire:
             try:
                 verdict = self._play(challenge)
                 break
+            except CalledOff:
+                raise
             except Exception:
-                self._dismiss_dealer()
+                self._dealers.dismiss()
                 if self._stopping.wait(PAUSE_SECONDS):
                     return
                 _log.exception("Match %d of the ladder was broken off.", challenge.id)
-        settle(self._database, challenge, verdict)
+        challenges.settle(self._database, challenge, verdict)
 
     def _play(self, challenge: Challenge) -> Verdict:
-        def progress(share: float) -> None:
-            self.playing = challenge.id, share
-
-        progress(0)
         rules, hands = self._settings.ladder_rules, self._settings.ladder_hands
-        dealer, challenger = self._hire_dealer(), self.read(challenge.upload)
-        if cause := dealer.submit(failure_to_start, challenger, rules).result():
-            fault = _legible(Fault("error", "while loading", cause))
-            return Verdict("refused", own_report={"faults": [fault]})
-        holder = self.read(challenge.holders_upload) if challenge.holders_upload else None
-        match = play_challenge(challenger, holder, rules, hands, challenge.seed, dealer, progress)
-        own, holders = match.bots
-        result = {"rules": rules.name, "hands": match.hands, **_part(own, "mbb_per_hand", "ci95")}
-        return Verdict("won" if takes_flag(own) else "lost", result, _report(own), _report(holders))
+        is_wanted = self._while(lambda: challenges.is_still_due(self._database, challenge))
+        done = 0
 
-    def _hire_dealer(self) -> Processes:
-        with self._dealer_turn:
-            if self._stopping.is_set():
-                raise InterruptedError
-            if self._dealer is None:
-                self._dealer = Processes(1)
-                if hasattr(os, "nice"):
-                    self._dealer.submit(os.nice, _NICENESS)
-            return self._dealer
+        def play(game: Game) -> GameResult:
+            nonlocal done
+            self.playing = challenge.id, done / hands
+            done += game.hands
+            return self._dealers.run(is_wanted, play_game, game)
 
-    def _dismiss_dealer(self) -> None:
-        with self._dealer_turn:
-            if self._dealer:
-                self._dealer.close()
-            self._dealer = None
+        self.playing = challenge.id, 0
+        challenger = self._bot_of(challenge.id)
+        if cause := self._dealers.run(is_wanted, failure_to_start, challenger, rules):
+            return Verdict("refused", own_report={"faults": [reports.loading_fault(cause)]})
+        holder = self._bot_of(challenge.holder) if challenge.holder else None
+        match = play_challenge(challenger, holder, rules, hands, challenge.seed, play)
+        stored = reports.result(match, hands), *map(reports.report, match.bots)
+        return Verdict("won" if takes_flag(match.bots[0]) else "lost", *stored)
 
+    def _go_on_with(self, final: Final) -> None:
+        """Try one of its bots out, or else play its pairings until an upload is waiting."""
+        is_wanted = self._while(lambda: not finals.is_cancelled(self._database, final.id))
+        if final.untried:
+            entry = final.untried[0]
+            bot = self._bot_of(entry.match)
+            cause = self._dealers.run(is_wanted, failure_to_start, bot, final.rules)
+            fault = reports.loading_fault(cause) if cause else None
+            finals.record_trial(self._database, final, entry, fault)
+            return
+        in_play: dict[Future[MatchResult], Pairing] = {}
+        while True:
+            if not (final.untried or challenges.queued_matches(self._database)):
+                busy = set(map(finals.team_ids, in_play.values()))
+                waiting = [each for each in final.unplayed if finals.team_ids(each) not in busy]
+                for pairing in waiting[: self._dealers.count - len(in_play)]:
+                    in_play[self._start(final, pairing)] = pairing
+            if not in_play:
+                return
+            ended = first_done(in_play, is_wanted)
+            sides = [reports.scored(bot) for bot in ended.result().bots]
+            finals.record_pairing(self._database, final, in_play.pop(ended), sides)
+            self.is_held_up = False
+            final = finals.load(self._database, final.id)  # the teacher may have changed its teams
 
-def _report(bot: BotResult) -> dict[str, Any]:
-    figures = _part(bot, "fold", "call", "raise", "mean_ms", "p99_ms", "timeouts", "errors")
-    return {**figures, "faults": [_legible(fault) for fault in bot.tally.faults]}
+    def _start(self, final: Final, pairing: Pairing) -> Future[MatchResult]:
+        bots = [self._bot_of(entry.match) for entry in pairing]
+        seed = final.seed_of(pairing)
+        return self._dealers.submit(play_pairing, *bots, final.rules, final.hands, seed)
 
+    def _bot_of(self, match: int | None) -> Recipe:
+        """An upload that an earlier release accepted may be one that this release refuses."""
+        assert match is not None
+        upload = challenges.upload_of(self._database, match)
+        try:
+            return self.read(upload)
+        except MalformedError as error:
+            return Recipe(upload.name, Unreadable(str(error)))
 
-def _part(bot: BotResult, *keys: str) -> dict[str, Any]:
-    return {key: value for key, value in bot.to_json().items() if key in keys}
-
-
-def _legible(fault: Fault) -> dict[str, str]:
-    """A bot chooses its own words, of any length and in any encoding."""
-    detail = fault.detail[-_LONGEST_FAULT:].encode(errors="replace").decode()
-    return fault._replace(detail=detail)._asdict()
+    def _while(self, condition: Callable[[], bool]) -> Callable[[], bool]:
+        return lambda: not self._stopping.is_set() and condition()

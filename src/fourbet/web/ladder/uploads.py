@@ -2,20 +2,21 @@
 
 import re
 import zipfile
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from fourbet.bots.hosting.bundle import Bundle, opened_zip, read_zip
+from fourbet.bots.hosting.bundle import Bundle, is_kept, opened_zip, read_zip
 from fourbet.bots.hosting.sandbox import SealedBundle
 from fourbet.bots.hosting.source import Source, find_source
 from fourbet.bots.recipe import Recipe
 from fourbet.bridges.course.submission import find_submission
 from fourbet.errors import MalformedError
 
-MOST_UPLOAD_BYTES = 20 * 2**20
-MOST_UNPACKED_BYTES = 64 * 2**20
-MOST_FILES = 5000
-_LONGEST_NAME, _LONGEST_PATH = 60, 240
+MAX_UPLOAD_BYTES = 20 * 2**20
+MAX_UNPACKED_BYTES = 64 * 2**20
+MAX_FILES = 5000
+_MAX_NAME_LENGTH, _MAX_PATH_LENGTH = 60, 240
 _ACTS = re.compile(rb"def[ \t]+act\b")
 _NAME_THE_CLASS = re.compile(r"Name the class, as in .*, or call")
 
@@ -25,11 +26,23 @@ class Upload(NamedTuple):
     content: bytes
 
 
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands in for a stored upload that `read_upload` refuses. It is a bot that cannot start."""
+
+    cause: str
+
+    def __call__(self) -> NoReturn:
+        raise MalformedError(self.cause)
+
+
 def read_upload(upload: Upload, *, sealed: bool, python: str | None = None) -> Recipe:
     """The bot in a .py file or a zip. `python` runs course bots."""
     name, kind = upload.name, SealedBundle if sealed else Bundle
-    if not name.isprintable() or len(name) > _LONGEST_NAME or re.search(r"[/\\]", name):
-        raise MalformedError(f"Give the file a plain name of at most {_LONGEST_NAME} characters.")
+    if not name.isprintable() or len(name) > _MAX_NAME_LENGTH or re.search(r"[/\\]", name):
+        raise MalformedError(
+            f"Give the file a plain name of at most {_MAX_NAME_LENGTH} characters."
+        )
     if not upload.content:
         raise MalformedError(f"{name} is empty. Save your bot, and send it again.")
     match PurePosixPath(name).suffix.lower():
@@ -54,19 +67,19 @@ def _find(bundle: Bundle, label: str) -> Source:
 
 def _unzipped(upload: Upload) -> dict[str, bytes]:
     with opened_zip(upload.content, upload.name) as archive:
-        members = archive.infolist()
-    if sum(member.file_size for member in members) > MOST_UNPACKED_BYTES:
+        members = [member for member in archive.infolist() if is_kept(member.filename)]
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         raise MalformedError(
-            f"{upload.name} unpacks to over {MOST_UNPACKED_BYTES >> 20} MB. Leave something out."
+            f"{upload.name} unpacks to over {MAX_UNPACKED_BYTES >> 20} MB. Leave something out."
         )
-    if len(members) > MOST_FILES:
-        raise MalformedError(f"{upload.name} holds over {MOST_FILES:,} files. Leave some out.")
+    if len(members) > MAX_FILES:
+        raise MalformedError(f"{upload.name} holds over {MAX_FILES:,} files. Leave some out.")
     # Python inflates the other kinds without bound, whatever size they declare.
     if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
         raise MalformedError(f"{upload.name} is packed in an unusual way. Zip it with Deflate.")
     files = read_zip(upload.content, upload.name)
-    if any(len(name.encode()) > _LONGEST_PATH for name in files):
-        raise MalformedError(f"{upload.name} holds a path of over {_LONGEST_PATH} characters.")
+    if any(len(name.encode()) > _MAX_PATH_LENGTH for name in files):
+        raise MalformedError(f"{upload.name} holds a path of over {_MAX_PATH_LENGTH} characters.")
     paths = {PurePosixPath(name): content for name, content in files.items()}
     folders = {PurePosixPath(), *(parent for path in paths for parent in path.parents)}
     if clashes := folders & paths.keys():

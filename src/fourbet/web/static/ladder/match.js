@@ -1,9 +1,9 @@
 // One match: its result for everyone, and a report on each bot for its own team.
 import { figures } from "../shared/bars.js";
-import { $, el, fill, toast } from "../shared/dom.js";
-import { capitalised, counted, number, percent } from "../shared/format.js";
-import { ago, badge, crest, figure, interval, keepFresh, outcome, progress, teamName } from "./parts.js";
-import { ask } from "./session.js";
+import { $, el, fill } from "../shared/dom.js";
+import { counted, number, percent } from "../shared/format.js";
+import { ago, badge, crest, fault, figure, interval, outcome, progress, teamName } from "./parts.js";
+import { keepFresh, onSession } from "./session.js";
 
 const VERDICTS = {
   queued: "It plays whoever holds the flag when its turn comes.",
@@ -13,35 +13,36 @@ const VERDICTS = {
   lost: "The whole 95% interval is below zero. The holder keeps the flag.",
   refused: "The challenger's bot could not be loaded, so no hand was played.",
   failed: "The server could not play this match. It does not count against the team's uploads.",
+  cancelled: "The teacher cancelled this match. It does not count against the team's uploads.",
 };
 
-async function refresh() {
+async function refresh(session) {
   try {
-    const match = await ask(`/matches/${location.pathname.split("/").pop()}`);
-    show(match);
+    const match = await session.ask(`/matches/${location.pathname.split("/").pop()}`);
+    show(match, session);
     return !match.finished;
   } catch (refusal) {
-    if (!refusal.status) return toast(refusal.message);
-    fill($("#match"), el("h1", "No such match"), el("p.lede", refusal.message));
+    if (![400, 404].includes(refusal.status)) throw refusal;
+    fill($("#match"), el("h1", "No such match"), el("p.lede", "The ladder has no match of that number. Check the link."));
     return false;
   }
 }
 
-function show(match) {
+function show(match, session) {
   const reports = Object.entries(match.reports);
   const when = match.finished ? `Ended ${ago(match.finished)}` : `Uploaded ${ago(match.submitted)}`;
   fill(
     $("#match"),
     el("div.row.spread", el("h1", `Match ${match.id}`), el("span.muted", when)),
-    el("section.versus", corner("Challenger", match.challenger), el("span.vs", "vs"), corner("Holder", match.holder)),
-    el("section.panel.verdict", badge(match), match.result && result(match), match.state === "playing" && progress(match.progress), el("p", VERDICTS[outcome(match)])),
+    el("section.versus", corner("Challenger", match.challenger), el("span.vs", "vs"), corner("Holder", match.holder, match.finished)),
+    el("section.panel.verdict", badge(match), match.result && result(match), match.state === "playing" && progress(match.progress), el("p", VERDICTS[outcome(match)], match.result?.ended_early && " The match ended early, since the challenger could not catch up.")),
     reports.map(([side, found]) => report(match[side], found)),
-    match.finished && !reports.length && el("p.muted.small.aside", "A bot's faults are shown only to its own team, once it has signed in."),
+    match.finished && !reports.length && el("p.muted.small.aside", `A bot's faults are shown only to its own team${session.token ? "" : ", once it has signed in"}.`),
   );
 }
 
-function corner(role, side) {
-  if (!side) return el("div.corner", el("span.label", role), el("span.crest.baseline", "?"), el("b", "To be seen"));
+function corner(role, side, isOver) {
+  if (!side) return el("div.corner", el("span.label", role), el("span.crest.baseline", "?"), el("b", isOver ? "Nobody" : "To be seen"));
   return el("div.corner", el("span.label", role), crest(side), el("b", teamName(side)), el("span.small", side.bot));
 }
 
@@ -49,7 +50,7 @@ function result(match) {
   const { hands, rules } = match.result;
   return [
     el("strong", figure(match.result)),
-    el("span.muted.small", `mbb (thousandths of a big blind) a hand for the challenger, over ${counted(hands, "hand")} under the ${rules} rules`),
+    el("span.muted.small", `mbb (thousandths of a big blind) per hand for the challenger, over ${counted(hands, "hand")} under the ${rules} rules`),
     interval(match),
     el("div.axis.muted.small", el("span", "holder better"), el("span", "0"), el("span", "challenger better")),
   ];
@@ -72,9 +73,7 @@ function report(side, found) {
   );
 }
 
-function fault({ kind, where, detail }) {
-  const title = `${kind === "timeout" ? "a time-out" : "an error"} ${where}`;
-  return el("div.fault", el("b.bad", capitalised(title)), el("pre", { tabindex: 0 }, detail));
-}
-
-keepFresh(refresh);
+onSession((session) => {
+  fill($("#match"));
+  keepFresh(() => refresh(session));
+});

@@ -1,8 +1,7 @@
-// What the ladder's two pages both show.
-import { el, svg } from "../shared/dom.js";
-import { number, percent, signed } from "../shared/format.js";
+// What the ladder's pages share.
+import { el, fill, svg, toast } from "../shared/dom.js";
+import { capitalised, counted, number, percent, signed } from "../shared/format.js";
 
-const POLL_MS = 2000;
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
 
 export const teamName = (side) => side.team ?? "The baseline";
@@ -13,6 +12,12 @@ export function ago(seconds) {
   const [unit, length] = UNITS.find(([, each]) => elapsed >= each) ?? [];
   if (!unit) return "just now";
   return new Intl.RelativeTimeFormat("en").format(-Math.floor(elapsed / length), unit);
+}
+
+/** In the reader's own time zone, which it names. */
+export function dateAndTime(seconds) {
+  const parts = { weekday: "short", day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+  return new Date(1000 * seconds).toLocaleString("en", parts);
 }
 
 /** A team's initials, on a colour of its own. */
@@ -48,6 +53,7 @@ const LABELS = {
   close: "Too close",
   refused: "Did not start",
   failed: "Not played",
+  cancelled: "Cancelled",
 };
 
 export const badge = (match) => el(`span.badge.${outcome(match)}`, LABELS[outcome(match)]);
@@ -67,7 +73,51 @@ export function progress(share) {
   return el("span.progress", { role: "progressbar", "aria-valuenow": now, style: { "--share": `${now}%` } });
 }
 
-/** Call `refresh` now and again while the page is in view, until it returns false. */
-export async function keepFresh(refresh) {
-  if (document.hidden || (await refresh()) !== false) setTimeout(keepFresh, POLL_MS, refresh);
+/** How far a final has come. */
+export function finalLine({ state, entrants, played, pairings, started }) {
+  if (state === "playing") return [el("span.muted", `${number(played)} of ${counted(pairings, "pairing")} played`), progress(played / (pairings || 1))];
+  return el("span.muted", state === "finished" ? `Finished: ${counted(entrants, "team")}, with their bots of ${dateAndTime(started)}` : "The teacher cancelled it.");
+}
+
+export function fault({ kind, where, detail }) {
+  const title = `${kind === "timeout" ? "a time-out" : "an error"} ${where}`;
+  return el("div.fault", el("b.bad", capitalised(title)), el("pre", { tabindex: 0 }, detail));
+}
+
+export const complaint = (text) => el("p.notice.bad", { role: "alert" }, text);
+export const news = (...parts) => el("p.notice", { role: "status" }, parts);
+
+/** A handler that runs `work` once, however often it is clicked meanwhile, and shows any refusal. */
+export function action(work, refuse = toast) {
+  let isBusy = false;
+  return async (event) => {
+    event?.preventDefault();
+    if (isBusy || event?.detail > 1) return;
+    isBusy = true;
+    try {
+      await work(event);
+    } catch (refusal) {
+      if (refusal.status === undefined) throw refusal;
+      refuse(refusal.message);
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+/** Buttons of which one is pressed, at first the first. `choose` gets the pressed one's label. */
+export function tabs(labels, choose) {
+  const bar = el("div.tabs");
+  const press = (chosen) => {
+    for (const button of bar.children) button.setAttribute("aria-pressed", button.textContent === chosen);
+    choose(chosen);
+  };
+  return fill(bar, labels.map((label, place) => el("button", { "aria-pressed": place === 0, onclick: () => press(label) }, label)));
+}
+
+/** Without a byte order mark, Excel misreads names with accents. */
+export function downloadCsv(name, text) {
+  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
