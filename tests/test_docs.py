@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -49,3 +50,27 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)(`+).*?\1", "", page.read_text("utf-8"))
     links = re.findall(r"\]\(([\w./-]+)[#)]", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_is_what_the_docstrings_say():
+    reference = runpy.run_path(str(ROOT / "docs" / "reference.py"))
+    is_current = reference["PAGE"].read_text("utf-8") == reference["page"]()
+    assert is_current, "Run `python docs/reference.py`, and commit docs/reference.md."
+
+
+def test_the_manuals_game_is_played_saved_and_resumed(tmp_path, monkeypatch, capsys):
+    text = (ROOT / "docs" / "python.md").read_text("utf-8")
+    (game,) = re.findall(r"(?s)```python\n(from pathlib.*?)```", text)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("secrets.randbits", lambda count: 1)
+
+    def prompts(*typed):
+        shown, answers = [], iter(typed)
+        monkeypatch.setattr("builtins.input", lambda prompt: shown.append(prompt) or next(answers))
+        exec(game, {})
+        return shown
+
+    first = prompts("shove", *"cccccccc", "q")
+    assert first[0] == first[1] and prompts("q") == first[-1:]
+    printed = capsys.readouterr().out
+    assert "is not an action" in printed and "You: call" in printed and "Chips" in printed

@@ -21,6 +21,8 @@ Round = Sequence[GameResult]
 
 @dataclass(frozen=True)
 class BotResult:
+    """How one bot did in a match."""
+
     name: str
     mbb_per_hand: float
     ci95: float  # the interval's half-width; infinite after a single deal
@@ -30,6 +32,7 @@ class BotResult:
 
     @property
     def is_decided(self) -> bool:
+        """Whether the interval leaves out zero."""
         return abs(self.mbb_per_hand) > self.ci95
 
     def to_json(self) -> dict[str, Any]:
@@ -53,6 +56,8 @@ class BotResult:
 
 @dataclass(frozen=True)
 class MatchResult:
+    """What `play_match` returns. `bots` are in the order given, and `to_json()` is --json."""
+
     rules: Rules
     seed: int
     method: str  # of reducing variance: raw, duplicate or aivat

@@ -39,7 +39,7 @@ def read_hands(
 ) -> Iterator[HandRecord]:
     """Each sound hand of limit hold'em, once, from a file, folder or archive, or a list of them.
 
-    `tally`, a `Tally` from this module, is told of the hands that are skipped or rejected.
+    A `Tally` that is given is told of the hands that are skipped or rejected.
     """
     if isinstance(paths, str) or not isinstance(paths, Iterable):
         paths = [paths]
