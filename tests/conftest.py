@@ -92,11 +92,13 @@ class Cluster:
                 time.sleep(0.05)
         pytest.fail((self.folder / "log").read_text())
 
-    def staff(self, count):
+    def staff(self, count, python_path=None):
         from distributed import Client
 
         while len(self.workers) < count:
-            self.workers.append(self._start("worker", "--nthreads", "1", "--no-nanny"))
+            self.workers.append(
+                self._start("worker", "--nthreads", "1", "--no-nanny", path=python_path)
+            )
         with Client(self.address, set_as_default=False) as client:
             client.wait_for_workers(count, timeout=120)
 
@@ -107,12 +109,13 @@ class Cluster:
         for process in (*self.workers, self.scheduler):
             self._kill(process)
 
-    def _start(self, role, *options):
+    def _start(self, role, *options, path=None):
         command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *self.LOOPBACK, *options]
         with (self.folder / "log").open("a") as log:
             return subprocess.Popen(
                 [*command, "--scheduler-file", "scheduler.json"],
                 cwd=self.folder,
+                env=os.environ | ({"PYTHONPATH": str(path)} if path else {}),
                 stdout=log,
                 stderr=log,
             )

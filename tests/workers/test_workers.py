@@ -1,17 +1,21 @@
 import itertools
+import logging
 import operator
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 
+import fourbet
 from fourbet.errors import MalformedError, MissingExtraError, WorkerError
 from fourbet.workers import InProcess, open_workers
 
@@ -108,7 +112,9 @@ def test_an_unreachable_scheduler_is_explained(monkeypatch):
     monkeypatch.setattr("fourbet.workers.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        for address in (f"127.0.0.1:{closed.getsockname()[1]}", "127.0.0.1:port", "x://y", ""):
+        mine = f"127.0.0.1:{closed.getsockname()[1]}"
+        malformed = ("127.0.0.1:port", "127.0.0.1:99999", "tcp://", "[", "")
+        for address in (mine, f"x://{mine}", f"tls://{mine}", f"{mine}/x", *malformed):
             with pytest.raises(WorkerError, match="Cannot reach a Dask scheduler"):
                 open_workers(scheduler=address)
 
@@ -126,6 +132,36 @@ def test_an_idle_or_lost_scheduler_is_explained(empty_cluster, monkeypatch):
         nap = workers.submit(time.sleep, 600)
         empty_cluster.scheduler.kill()
         nap.result(timeout=120)
+    assert not logging.getLogger("distributed.client").isEnabledFor(logging.ERROR)
+
+
+def no_fourbet(package):
+    package.mkdir()
+    (package / "__init__.py").write_text("import fourbet_is_not_installed")
+
+
+def other_fourbet(package):
+    large = shutil.ignore_patterns("__pycache__", "*.safetensors")
+    shutil.copytree(Path(fourbet.__file__).parent, package, ignore=large)
+
+
+@pytest.mark.parametrize(
+    ("install", "fault"), [(no_fourbet, "cannot import fourbet"), (other_fourbet, "runs other")]
+)
+def test_an_unfit_worker_is_named_even_if_it_joins_late(cluster, tmp_path, install, fault):
+    install(tmp_path / "fourbet")
+    named = rf"The worker at tcp://127\.0\.0\.1:\d+ {fault}"
+    try:
+        with (
+            pytest.raises(WorkerError, match=named),
+            open_workers(scheduler=cluster.address) as workers,
+        ):
+            cluster.staff(3, python_path=tmp_path)
+            list(workers.map(time.sleep, [0.02] * 500))
+        with pytest.raises(WorkerError, match=named):
+            open_workers(scheduler=cluster.address)
+    finally:
+        cluster.kill_worker()
 
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):

@@ -9,6 +9,8 @@ from fourbet.workers.local import InProcess, Processes, Threads
 
 __all__ = ["InProcess", "Progress", "Shared", "Workers", "core_count", "open_workers"]
 
+MAX_WORKERS = 10_000
+
 
 def open_workers(
     count: int | None = None, scheduler: str | None = None, *, threads: bool = False
@@ -18,6 +20,8 @@ def open_workers(
     Local workers are processes, or `threads` for kernels that release the GIL. By default there
     is one a core. On a cluster, `count` can only lower the number that the work is split among.
     """
+    if count is not None and count > MAX_WORKERS:
+        raise MalformedError(f"The number of workers is at most {MAX_WORKERS:,}, not {count}.")
     if count is not None and count < 1:
         raise MalformedError(f"The number of workers is 1 or more, not {count}.")
     if scheduler is not None:

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -56,7 +57,7 @@ class Processes(RemoteWorkers):
 
     def __init__(self, count: int) -> None:
         super().__init__()
-        self.count = count
+        self.count = count = min(count, 61) if sys.platform == "win32" else count  # its limit
         self._folder = Path(tempfile.mkdtemp(prefix="fourbet-"))
         context = multiprocessing.get_context("spawn")
         self._workers_end, self._lifeline = context.Pipe(duplex=False)
@@ -77,7 +78,13 @@ class Processes(RemoteWorkers):
 
     def _store(self, key: str, packed: bytes) -> Callable[[], bytes]:
         path = self._folder / key
-        path.write_bytes(packed)
+        try:
+            path.write_bytes(packed)
+        except OSError as error:
+            raise WorkerError(
+                f"Cannot write to the temporary folder {self._folder.parent}: {error.strerror}. "
+                "Make room, or set TMPDIR to another folder."
+            ) from error
         return path.read_bytes
 
     def _discard(self, key: str) -> None:
@@ -108,6 +115,8 @@ def _ctrl_c_deferred() -> Iterator[None]:
 def _start_worker(lifeline: Connection, folder: Path) -> None:
     use_one_blas_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(signal, "SIGHUP"):  # the parent decides what a closed terminal means
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
     threading.Thread(target=_exit_once_cut, args=(lifeline, folder), daemon=True).start()
 
 

@@ -16,7 +16,7 @@ _receiving = threading.RLock()
 
 
 @dataclass(frozen=True)
-class _Parcel(Generic[T]):
+class _SharedRef(Generic[T]):
     key: str
     fetch: Callable[[], bytes]
 
@@ -39,13 +39,13 @@ class RemoteWorkers(Workers):
 
     def share(self, value: T) -> Shared[T]:
         key = f"fourbet-{uuid.uuid4().hex}"
-        parcel: _Parcel[T] = _Parcel(key, self._store(key, self._pack(value)))
+        shared: _SharedRef[T] = _SharedRef(key, self._store(key, self._pack(value)))
         self._keys |= {key}
         _received[key] = value
-        return parcel
+        return shared
 
     def release(self, shared: Shared[Any]) -> None:
-        self._release(cast(_Parcel[Any], shared).key)
+        self._release(cast(_SharedRef[Any], shared).key)
 
     def close(self) -> None:
         for key in self._keys:
