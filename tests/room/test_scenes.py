@@ -33,6 +33,14 @@ def test_every_scene_holds_all_the_chips_and_the_last_is_the_engines(
         if log.is_over:
             stacks = [stack + net for stack, net in zip(log.stacks, hand.net, strict=True)]
             assert [player["stack"] for player in scenes[-1]["players"]] == log.by_player(stacks)
+        if awards := scenes[-1]["awards"]:
+            paid = [
+                sum(scene.get("won", [0] * seats)[at] for scene in scenes) for at in range(seats)
+            ]
+            for player, chips in enumerate(paid):
+                own = [each for each in awards if player in each["players"]]
+                shares = sum(each["chips"] / len(each["players"]) for each in own)
+                assert abs(chips - shares) <= len(own)  # odd chips
         assert scenes[-1]["board"] == list(map(repr, hand.board))
 
 

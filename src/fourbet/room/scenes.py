@@ -188,7 +188,8 @@ class _Stage:
     def _pay(self, winners: list[int], won: list[int], best: Cards) -> Json:
         paid = [chips * (seat in winners) for seat, chips in enumerate(won)]
         self._stacks = [stack + chips for stack, chips in zip(self._stacks, paid, strict=True)]
-        text = ", ".join(f"{self._does(seat, 'win')} {won[seat]:,}" for seat in winners)
+        in_order = sorted(winners, key=self._log.players.__getitem__)  # so that "You" comes first
+        text = ", ".join(f"{self._does(seat, 'win')} {won[seat]:,}" for seat in in_order)
         text += f": {self._made(winners[0])}." if best else "."
         scene = self._scene("win", text, None)
         return scene | {"won": self._log.by_player(paid), "best": _codes(best)}

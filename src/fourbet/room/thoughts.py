@@ -41,7 +41,7 @@ def show_thought(thought: Thought, stake: float, *, cards_shown: bool) -> Though
 
 def _counted_from_folding(thought: Json, stake: float) -> Json:
     """Only lookahead counts its values from the start of the hand, and only it has `terms`."""
-    if not thought.get("terms"):
+    if not (thought.get("terms") and thought.get("values")):
         return thought
     return thought | {
         "values": {action: value + stake for action, value in thought["values"].items()},
