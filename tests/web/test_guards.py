@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fourbet import web
-from fourbet.web.guards import MOST_BODY_BYTES
+from fourbet.web.guards import MAX_BODY_BYTES
 
 NEW_TABLE = {"bots": ["call"]}
 
@@ -58,7 +58,7 @@ def test_its_own_pages_may_act_and_other_sites_may_link_to_them(client):
 
 
 def test_a_long_body_is_refused_unread(client):
-    body = bytes(MOST_BODY_BYTES + 1)
+    body = bytes(MAX_BODY_BYTES + 1)
     assert client.post("/api/tables", content=body).status_code == 413
     assert client.post("/api/tables", content=iter([body])).status_code == 411
 

@@ -46,7 +46,7 @@ def test_a_move_that_cannot_be_stored_is_not_played(client, table_on, monkeypatc
 
 
 def test_a_table_that_was_put_away_to_make_room_goes_on(client, table_on, monkeypatch):
-    monkeypatch.setattr(open_tables, "MOST_OPEN", 2)
+    monkeypatch.setattr(open_tables, "MAX_OPEN", 2)
     tables = [table_on(client, "call") for _ in range(4)]
     assert [table.move("c").status_code for table in tables * 2] == [200] * 8
 

@@ -16,7 +16,7 @@ from fourbet.web.database import Schema
 from fourbet.web.dependencies import Stored
 from fourbet.web.shell import page
 
-MOST_MONEY = 1_000_000
+MAX_MONEY = 1_000_000
 HANDS_KEPT = 8
 SCHEMA = Schema(
     "five-card",
@@ -50,7 +50,7 @@ def five_card_page() -> HTMLResponse:
 def start(
     database: Stored,
     bot: Annotated[str, Body()] = "formula",
-    money: Annotated[int, Body(ge=1, le=MOST_MONEY, strict=True)] = MONEY,
+    money: Annotated[int, Body(ge=1, le=MAX_MONEY, strict=True)] = MONEY,
 ) -> Json:
     find_bettor(bot)
     key, game = secrets.token_urlsafe(16), FiveCard(secrets.randbits(63), money, money)

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fourbet.web.settings import Settings
 
-MOST_BODY_BYTES = 64 * 1024
+MAX_BODY_BYTES = 64 * 1024
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -67,8 +67,8 @@ class Guards:
             return None
         if "transfer-encoding" in headers:
             return 411, "The request has no Content-Length. Send one."
-        if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
-            return 413, f"The request is too long. Keep it within {MOST_BODY_BYTES:,} bytes."
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return 413, f"The request is too long. Keep it within {MAX_BODY_BYTES:,} bytes."
         return None
 
     def _answers_to(self, host: str) -> bool:

@@ -16,7 +16,7 @@ from fourbet.room.setup import Roster, Setup
 from fourbet.room.sitting import Sitting
 from fourbet.web.table_store import STALE, TableStore
 
-MOST_OPEN = 100
+MAX_OPEN = 100
 
 
 @dataclass
@@ -102,7 +102,7 @@ class OpenTables:
 
     def _surplus(self) -> _Place | None:
         """Past the limit, give up a place with no game in it, or else the longest unused."""
-        if len(self._places) <= MOST_OPEN:
+        if len(self._places) <= MAX_OPEN:
             return None
         *others, _newest = self._places.items()
         table, _ = min(others, key=lambda item: bool(item[1].sitting) or item[1].lock.locked())

@@ -21,7 +21,7 @@ from fourbet.web.shell import page
 from fourbet.web.table_store import STALE, StoredTable, TableStore
 
 _COOKIE, _COOKIE_SECONDS = "fourbet_visitor", 400 * 24 * 3600
-_MOST_HANDS = 2**31
+_MAX_HANDS = 2**31
 
 
 @asynccontextmanager
@@ -39,7 +39,7 @@ async def _tables(request: Request) -> OpenTables:
 router = APIRouter(lifespan=_lifespan)
 Tables = Annotated[OpenTables, Depends(_tables)]
 Visitor = Annotated[str, Cookie(alias=_COOKIE)]
-HandNumber = Annotated[int, Path(ge=1, le=_MOST_HANDS)]
+HandNumber = Annotated[int, Path(ge=1, le=_MAX_HANDS)]
 
 
 class NewTable(BaseModel):

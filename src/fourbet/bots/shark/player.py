@@ -115,7 +115,7 @@ class Shark:
         if self._counter:
             return (
                 f"From {seen} I have a read, worth about {self._counter.promise:.1f} big blinds "
-                "a hand, and I am playing to it."
+                "per hand, and I am playing to it."
             )
         if self._ledger.rest:
             return "My read stopped paying, so I am back to my sound game for a while."

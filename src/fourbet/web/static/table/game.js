@@ -4,7 +4,7 @@ import { toast } from "../shared/dom.js";
 
 // Milliseconds to wait before a scene of each kind, and after a hand that is being watched.
 const WAITS = { deal: 0, action: 650, street: 600, showdown: 600, win: 750, end: 2400 };
-const LEAST_BUSY = 350; // so that the second half of a double tap finds nothing to press
+const MIN_BUSY_MS = 350; // so that the second half of a double tap finds nothing to press
 
 export class Game {
   pace = 1;
@@ -115,7 +115,7 @@ export class Game {
 
   async #whileBusy(work) {
     [this.busy, this.#hurried] = [true, false];
-    await Promise.all([work(), delay(this.running ? 0 : LEAST_BUSY)]);
+    await Promise.all([work(), delay(this.running ? 0 : MIN_BUSY_MS)]);
     this.busy = false;
     this.changed();
   }
