@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from fourbet.arena import tournament
+from fourbet.arena import pairings, tournament
 
 
 def bot(move):
@@ -14,7 +14,7 @@ def bot(move):
 @pytest.fixture
 def run(cli, tmp_path):
     return lambda *arguments: cli(
-        "tournament", *arguments, "--out", tmp_path / "results", "--workers", 1
+        "tournament", *arguments, "--out", tmp_path / "results", "--workers", 1, "--no-feedback"
     )
 
 
@@ -90,16 +90,49 @@ def test_a_course_ranks_a_folder_by_chips_and_leaves_out_what_is_broken(run, tmp
 
 
 def test_one_game_a_seat_gives_no_interval_and_says_so(run):
-    shown = run("call", "raise", "--course", "umass", "--hands", 200).out
-    assert "± ∞" in shown and "Play more --hands" in shown
+    entry = ("call", "raise", "--course", "umass", "--hands")
+    shown, advice = run(*entry, 200).out, "Play more --hands: at least 400."
+    assert "± ∞" in shown and advice in shown
+    assert advice in run(*entry, 200, "--csv").err and advice in run(*entry, 200, "--json").err
+    assert "∞" not in run(*entry, 400).out
 
 
-def test_the_teacher_is_told_why_a_team_only_folds(run, tmp_path):
-    (path := tmp_path / "old.py").write_text("print 'hi'\ndef setup_ai(): pass")
-    notices = run(path, "call", "fold", "--hands", 2, "--raw").err.splitlines()
-    assert notices == [
-        f"{path} had faults, such as: It cannot be loaded: If it is Python 2, give --python."
-    ]
+def test_a_bot_that_cannot_load_is_listed_apart_and_tried_again(run, played, tmp_path, monkeypatch):
+    (path := tmp_path / "needy.py").write_text("import extra_lib\n" + bot(0))
+    entry = (path, "call", "fold", "--hands", 2, "--raw")
+    shown = run(*entry).out.partition("Left out, with no score")
+    assert "needy" not in shown[0] and "No module named 'extra_lib'" in shown[2]
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/extra_lib.py").touch()
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    played.clear()
+    assert len(run(*entry, "--json").json["bots"]) == 3
+    assert played == [(str(path), "call"), (str(path), "fold")]
+
+
+def test_a_bot_that_fails_to_start_for_one_game_has_no_score(run, cli, played, tmp_path):
+    fails_third = "assert open('starts', 'a').write('.') and open('starts').read() != '...'\n"
+    (path := tmp_path / "flaky.py").write_text(fails_third + bot(0))
+    entry = (path, "call", "fold", "--hands", 2, "--raw", "--json")
+    summary = run(*entry).json
+    assert [each["name"] for each in summary["bots"]] == ["call", "fold"]
+    assert len(summary["pairings"]) == 1 and "AssertionError" in summary["left_out"][str(path)]
+    played.clear()
+    assert len(run(*entry).json["pairings"]) == 3 and played == [(str(path), "fold")]
+    (tmp_path / "starts").write_text(".")
+    refused = cli("match", path, "call", "--hands", 2, "--raw", "--workers", 1)
+    assert refused.status == 2 and "could not start a game" in refused.err
+
+
+def test_an_upgrade_replays_only_the_bots_that_ship_with_it(run, played, tmp_path, monkeypatch):
+    for name in ("a.py", "b.py"):
+        (tmp_path / name).write_text(bot(0))
+    entry = (tmp_path / "a.py", tmp_path / "b.py", "equity", "--hands", 1, "--raw")
+    assert run(*entry).status == 0
+    played.clear()
+    monkeypatch.setattr(pairings, "version", lambda package: "9.0")
+    assert run(*entry).status == 0
+    assert [second for _, second in played] == ["equity", "equity"]
 
 
 def test_a_cluster_gives_the_local_standings(cli, cluster, tmp_path):

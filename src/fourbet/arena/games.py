@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,11 +10,14 @@ from fourbet.arena.dealer import PlayedHand, Table, deals, derive_seed
 from fourbet.arena.shuffles import derive_deal_seed
 from fourbet.arena.statistics import Floats
 from fourbet.arena.tally import Tally
-from fourbet.bots.hosting.faults import BotError, describe_error
+from fourbet.bots.hosting.entry import Entry, Hosted, UsersCode
+from fourbet.bots.hosting.faults import BotError, LoadError, as_load_error, describe_error
 from fourbet.bots.hosting.isolation import start_bot
+from fourbet.bots.hosting.sandbox import SandboxError
 from fourbet.bots.loading import warm_up
 from fourbet.bots.protocol import Bot, Closer
 from fourbet.bots.recipe import Recipe
+from fourbet.errors import FourbetError
 from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
@@ -43,6 +46,7 @@ class GameResult:
     tallies: list[Tally]
     known: list[bool]  # by player: whether it played by a strategy that it can state
     hands: list[PlayedHand]  # if they were to be kept
+    absent: dict[int, LoadError] = field(default_factory=dict)  # players that did not start
 
 
 def play_game(game: Game) -> GameResult:
@@ -63,7 +67,8 @@ def play_game(game: Game) -> GameResult:
         if game.aivat:
             corrected, strategies = _without_luck(game, hands, strategies)
     known = [strategy is not None for strategy in strategies]
-    return GameResult(net, corrected, tallies, known, hands if game.keep_hands else [])
+    absent = {player: bot.failure for player, bot in enumerate(bots) if isinstance(bot, _Absent)}
+    return GameResult(net, corrected, tallies, known, hands if game.keep_hands else [], absent)
 
 
 @contextlib.contextmanager
@@ -78,25 +83,45 @@ def seated(recipe: Recipe, rules: Rules, seed: int) -> Iterator[Bot]:
             bot.close()
 
 
+def introduce(recipe: Recipe, rules: Rules) -> Entry | None:
+    """Start the bot once, and say which of a user's classes plays. Raises LoadError if none can."""
+    try:
+        with seated(recipe, rules, 0) as bot:
+            return bot.entry if isinstance(bot, Hosted) else None
+    except (BotError, TimeoutError) as error:
+        raise as_load_error(error) from None
+
+
 @contextlib.contextmanager
 def _seated_or_absent(game: Game, player: int) -> Iterator[Bot]:
     seed = derive_seed("bot", game.seed, game.round, game.rotation, player)
+    recipe = game.bots[player]
     with contextlib.ExitStack() as stack:
         try:
-            bot = stack.enter_context(seated(game.bots[player], game.rules, seed))
+            bot = stack.enter_context(seated(recipe, game.rules, seed))
         except (Exception, SystemExit) as error:
-            bot = _Absent(describe_error(error))
+            if not _is_users_fault(recipe, error):
+                raise
+            bot = _Absent(as_load_error(error))
         yield bot
+
+
+def _is_users_fault(recipe: Recipe, error: BaseException) -> bool:
+    """A class that runs in this process may raise anything. A hosted bot cannot."""
+    if isinstance(recipe.factory, str) or isinstance(error, SandboxError):
+        return False
+    is_hosted = isinstance(recipe.factory, UsersCode)
+    return not is_hosted or isinstance(error, FourbetError | TimeoutError)
 
 
 @dataclass(frozen=True)
 class _Absent:
     """Takes the seat of a bot that could not be built for this game."""
 
-    cause: str
+    failure: LoadError
 
     def act(self, view: View) -> Action:
-        raise BotError(self.cause)
+        raise BotError(describe_error(self.failure))
 
 
 def _net_by_player(hands: list[PlayedHand], seats: int) -> Floats:
@@ -114,7 +139,14 @@ def _without_luck(
     from fourbet.arena.variance.luck import without_luck  # and with it Numba
 
     seed = derive_seed("luck", game.seed, game.round)
-    for trusted in (strategies, [strategies[0], None], [None, strategies[1]]):
-        with contextlib.suppress(Exception):  # a strategy is its author's code
-            return without_luck(game.rules, hands, trusted, seed), trusted
-    return without_luck(game.rules, hands, [None, None], seed), [None, None]
+    # A user's strategy may fail, or belie the play. Any other failure is ours, and must be seen.
+    first, second = strategies
+    ours = [
+        strategy if isinstance(recipe.factory, str) else None
+        for recipe, strategy in zip(game.bots, strategies, strict=True)
+    ]
+    for trusted in (strategies, [first, ours[1]], [ours[0], second]):
+        if trusted != ours:
+            with contextlib.suppress(FourbetError):
+                return without_luck(game.rules, hands, trusted, seed), trusted
+    return without_luck(game.rules, hands, ours, seed), ours

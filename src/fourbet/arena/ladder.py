@@ -106,8 +106,6 @@ class _Contestant:
         self._bot: Any = None
         try:
             self._bot = start_bot(recipe, rules, seed)
-            if hasattr(self._bot, "introduction"):  # a course bot waits to be asked before it loads
-                self._bot.introduction()
         except SandboxError:
             raise
         except Exception as error:

@@ -3,13 +3,14 @@
 import contextlib
 import dataclasses
 import itertools
+import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fourbet.arena import schedule
 from fourbet.arena.dealer import PlayedHand
-from fourbet.arena.games import Game, GameResult, play_game, seated
+from fourbet.arena.games import Game, GameResult, introduce, play_game
 from fourbet.arena.hand_log import distinct, hand_log
 from fourbet.arena.results import MatchResult, Round, estimate_of, sum_up
 from fourbet.arguments import (
@@ -20,8 +21,9 @@ from fourbet.arguments import (
     require_callable,
     whole_number,
 )
-from fourbet.bots.catalog import BotLike, recipe_for, require_seats
-from fourbet.bots.hosting.faults import BotError
+from fourbet.bots.catalog import BotLike, is_hosted, recipe_for, require_seats
+from fourbet.bots.hosting.entry import Entry
+from fourbet.bots.hosting.faults import LoadError
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
 from fourbet.game.gamedef import RulesLike, as_rules
@@ -94,7 +96,7 @@ def play_match(
     until_decided: bool = False,
     time_limit: float | None = None,
     think_ms: float | None = None,
-    python: str | None = None,
+    python: str | Sequence[str] | None = None,
     workers: WorkersLike = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -122,21 +124,19 @@ def play_match(
             log = closing.enter_context(hand_log(as_path("log", log), rules, names, terms.seed))
         if terms.method(len(recipes)) == "aivat":
             _compile_aivat(rules)
-        results = _play_all(terms.games(recipes, log is not None), pool)
+        results = _all_present(recipes, _play_all(terms.games(recipes, log is not None), pool))
         played = in_rounds(terms, len(recipes), _reported(results, hands, progress, log))
         if until_decided:
             return conclude(recipes, terms, *_until_decided(played, terms, len(recipes)))
         return conclude(recipes, terms, list(played))
 
 
-def check_bot(recipe: Recipe, rules: Rules) -> None:
+def check_bot(recipe: Recipe, rules: Rules) -> Entry | None:
     """Build the bot once, so that one that cannot play is refused before anything is played."""
     try:
-        with seated(recipe, rules, 0):
-            pass
-    except (BotError, TimeoutError) as error:
-        cause = str(error).strip().splitlines()[-1]
-        raise MalformedError(f"{recipe.name} cannot start. {cause}") from error
+        return introduce(recipe, rules)
+    except LoadError as error:
+        raise MalformedError(f"{recipe.name} cannot start. {error}") from error
 
 
 def in_rounds(terms: Terms, seats: int, results: Iterator[GameResult]) -> Iterator[Round]:
@@ -156,9 +156,10 @@ def conclude(
 def check_table(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
     """Refuse a table that the rules do not seat, or at which one of the bots cannot play."""
     require_seats(bots, rules, seats)
-    for place, bot in enumerate(bots):
-        if bot not in bots[:place]:
-            check_bot(bot, rules)
+    distinct = [bot for place, bot in enumerate(bots) if bot not in bots[:place]]
+    for name, entry in [(bot.name, check_bot(bot, rules)) for bot in distinct]:
+        if entry:
+            logging.getLogger("fourbet").info("%s plays %s.", name, entry)
 
 
 def _compile_aivat(rules: Rules) -> None:
@@ -176,6 +177,15 @@ def _play_all(games: Iterator[Game], workers: Workers) -> Iterator[GameResult]:
         yield play_game(first)
         yield from (game.result() for game in started)
     yield from workers.map(play_game, games)
+
+
+def _all_present(bots: Sequence[Recipe], results: Iterator[GameResult]) -> Iterator[GameResult]:
+    """A user's files that loaded here may yet fail to, as on a worker that lacks a library."""
+    for result in results:
+        for player, failure in result.absent.items():
+            if is_hosted(bot := bots[player]):
+                raise MalformedError(f"{bot.name} could not start a game. {failure}")
+        yield result
 
 
 def _reported(

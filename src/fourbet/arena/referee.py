@@ -9,7 +9,26 @@ from fourbet.bots.protocol import Bot, Observer, promises
 from fourbet.cards.notation import format_cards
 from fourbet.errors import IllegalActionError
 from fourbet.game.actions import FOLD, Action, parse_action
-from fourbet.game.view import Event, View
+from fourbet.game.view import (
+    ActionTaken,
+    Event,
+    GameStarted,
+    HandEnded,
+    HandStarted,
+    Showdown,
+    StreetDealt,
+    View,
+)
+
+# In words that fit both kinds of bot: a course bot knows nothing of our events.
+_MOMENTS = {
+    GameStarted: "at the start of a game",
+    HandStarted: "at the start of a hand",
+    ActionTaken: "on hearing of an action",
+    StreetDealt: "at the start of a street",
+    Showdown: "at a showdown",
+    HandEnded: "at the end of a hand",
+}
 
 
 class Referee:
@@ -54,7 +73,7 @@ class Referee:
         try:
             self.bot.observe(event)  # type: ignore[attr-defined]
         except (Exception, SystemExit) as error:
-            self._count(error, f"on hearing {type(event).__name__}")
+            self._count(error, _MOMENTS[type(event)])
 
     def tally(self) -> Tally:
         self._tally.actions.update(self._actions)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fourbet.arena.tournament import Record
+from fourbet.arena.pairings import Record
 from fourbet.storage import Format
 
 STANDINGS = Format("tournament result", 1)
@@ -47,7 +47,7 @@ class Standing:
 
 
 def standings(names: Sequence[str], records: Sequence[Record], *, by_chips: bool) -> list[Standing]:
-    """In the order of `names`. Scores are chips a game, or else mbb a hand."""
+    """In the order of `names`. Scores are chips per game, or else mbb per hand."""
     mean, width = ("chips_per_game", "chips_ci95") if by_chips else ("mbb_per_hand", "ci95")
     table = {name: Standing(name, {}) for name in names}
     for record in records:

@@ -16,7 +16,7 @@ from fourbet.bots.hosting.source import Source, find_source
 from fourbet.bots.parameters import TUNED
 from fourbet.bots.protocol import Bot
 from fourbet.bots.recipe import Factory, Recipe
-from fourbet.bridges.course.submission import Submission, find_submission
+from fourbet.bridges.course.submission import Interpreters, Submission, find_submission
 from fourbet.errors import MalformedError
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
@@ -42,12 +42,13 @@ ON_A_BLUEPRINT = ("blueprint", "champion", "shark")  # each plays as `mine.safet
 BotLike = Recipe | Factory | PathLike
 
 
-def recipe_for(bot: BotLike, python: str | None = None, think_ms: float | None = None) -> Recipe:
+def recipe_for(bot: BotLike, python: Interpreters = None, think_ms: float | None = None) -> Recipe:
     """Describe a BOT. `python` runs course bots; `think_ms` goes to built-in bots that take it."""
     if think_ms is not None:
         think_ms = positive_number("think_ms", think_ms)
-    if python is not None and not isinstance(python, str):
-        python = str(as_path("python", python))
+    if python is not None:
+        several = python if isinstance(python, list | tuple) else [python]
+        python = [each if isinstance(each, str) else as_path("python", each) for each in several]
     recipe = _describe(bot, python)
     if think_ms and _takes(recipe, "think_ms"):
         return recipe.with_options(think_ms=think_ms)
@@ -81,7 +82,7 @@ def split_class(bot: str) -> tuple[Path, str | None]:
     return as_path("a bot", bot), None
 
 
-def _describe(bot: object, python: str | None) -> Recipe:
+def _describe(bot: object, python: Interpreters) -> Recipe:
     if isinstance(bot, Recipe):
         return bot
     if isinstance(bot, str) and bot in BUILT_IN:
@@ -103,7 +104,7 @@ def _takes(recipe: Recipe, option: str) -> bool:
     return is_built_in and option in inspect.signature(recipe.load()).parameters
 
 
-def _tuned(file: str, python: str | None) -> Recipe:
+def _tuned(file: str, python: Interpreters) -> Recipe:
     path = as_path("a bot", file)
     content = TUNED.load_json(path)
     bot = content["bot"]
@@ -113,7 +114,7 @@ def _tuned(file: str, python: str | None) -> Recipe:
     return dataclasses.replace(recipe.with_options(parameters=content["parameters"]), name=file)
 
 
-def _from_files(bot: str, python: str | None) -> Recipe:
+def _from_files(bot: str, python: Interpreters) -> Recipe:
     path, class_name = split_class(bot)
     if not bot or not os.path.exists(path):  # noqa: PTH110 (Path's raises for too long a name)
         raise _unknown(bot, path)

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import threading
+from collections.abc import Sequence
 
 from fourbet.arguments import choose_seed
 from fourbet.bots.catalog import BotLike, is_hosted, recipe_for
@@ -27,13 +28,14 @@ def load_bot(
     seed: int | None = 0,
     *,
     think_ms: float | None = None,
-    python: str | None = None,
+    python: str | Sequence[str] | None = None,
 ) -> Bot:
     """A ready bot, from a class or from any BOT that the command line takes.
 
     Ask it with `act(view)`, or seat it at a `Table`. A user's Python file or a course bot runs in
     a process of its own, as in a match, which ends when the bot is closed or dropped. `think_ms`
-    is the time for a decision of `champion` or `shark`, and `python` runs course bots.
+    is the time for a decision of `champion` or `shark`, and `python` is the interpreter for
+    course bots, or several to try in order.
     """
     recipe, rules, seed = recipe_for(bot, python, think_ms), as_rules(rules), choose_seed(seed)
     if is_hosted(recipe):

@@ -1,12 +1,14 @@
 """`fourbet check`"""
 
-import textwrap
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from fourbet.arena.match import check_bot
 from fourbet.bots.catalog import recipe_for
-from fourbet.bridges.course.checkup import Checkup, Finding, examine
+from fourbet.bots.hosting.faults import LoadError
+from fourbet.bridges.course.checkup import CHECK_HANDS, examine, failed_checkup
+from fourbet.bridges.course.feedback import word_checkup
 from fourbet.bridges.course.submission import Submission
 from fourbet.cli.options import (
     POSITIVE,
@@ -18,6 +20,7 @@ from fourbet.cli.options import (
 )
 from fourbet.cli.output import counted, print_json, progress_bar, results
 from fourbet.cli.seating import TimeLimitOption, with_time_limit
+from fourbet.errors import MalformedError
 
 
 def check(
@@ -25,7 +28,7 @@ def check(
     /,
     *,
     rules: str | None = None,
-    hands: Annotated[int, Parameter(validator=POSITIVE)] = 1_000,
+    hands: Annotated[int, Parameter(validator=POSITIVE)] = CHECK_HANDS,
     time_limit: TimeLimitOption = None,
     python: PythonOption = None,
     seed: SeedOption = None,
@@ -43,37 +46,29 @@ def check(
         Hands against the blueprint, after some drills. More of them find smaller leaks.
     """
     recipe, seed = recipe_for(bot, python), choose_seed(seed)
-    rules = rules or ("nus" if isinstance(recipe.factory, Submission) else "standard")
+    is_course_bot = isinstance(recipe.factory, Submission)
+    rules = rules or ("nus" if is_course_bot else "standard")
     played = with_time_limit(read_rules(rules), time_limit)
-    with progress_bar("Checking") as progress:
-        found = examine(recipe, played, hands, seed, progress)
+    entry, option = None, ""
+    try:
+        entry = check_bot(recipe, played)
+        with progress_bar("Checking") as progress:
+            found = examine(recipe, played, hands, seed, progress)
+    except MalformedError as error:
+        if not (is_course_bot and isinstance(failure := error.__cause__, LoadError)):
+            raise
+        entry, option, found = failure.entry, failure.option, failed_checkup(failure)
     if json:
         findings = [finding._asdict() for finding in (*found.faults, *found.leaks)]
         run = {"bot": bot, "rules": played.name, "seed": seed, "hands": found.hands}
-        print_json({**run, "complete": found.is_complete, "findings": findings})
-    else:
-        played_for = f"{counted(found.hands, 'hand')}, {played.name} rules, seed {seed}"
-        results.print(f"Checked {bot}: {played_for}.", soft_wrap=True)
-        _show(found)
-
-
-def _show(found: Checkup) -> None:
-    results.print("\nFaults" if found.faults else "\nNo faults found.", style="bold")
-    for finding in found.faults:
-        _show_finding(finding)
-    if not found.is_complete:
-        results.print("\nThe check stopped early. Mend that, and run it again.")
-    elif not found.leaks:
-        results.print(
-            "\nNo kind of spot loses clearly to the blueprint. More --hands may find one."
-        )
-    if found.leaks:
-        results.print("\nWhere it loses most to the blueprint", style="bold")
-    for finding in found.leaks:
-        _show_finding(finding)
-
-
-def _show_finding(finding: Finding) -> None:
-    example = finding.example and f"Example: {finding.example}."
-    details = textwrap.indent("\n".join(filter(None, (example, finding.detail))), "  ")
-    results.print(f"- {finding.summary}\n{details}".rstrip(), soft_wrap=True)
+        loaded = {"entry": entry and entry.name, "python_version": entry and entry.version}
+        print_json({**run, **loaded, "complete": found.is_complete, "findings": findings})
+        return
+    played_for = f"{counted(found.hands, 'hand')}, {played.name} rules, seed {seed}"
+    results.print(f"Checked {bot}: {played_for}.", soft_wrap=True)
+    if entry:
+        results.print(f"The bot is {entry}.", soft_wrap=True)
+    for text, is_heading in word_checkup(found):
+        results.print(text, style="bold" if is_heading else None, soft_wrap=True)
+    if option:
+        results.print(option, soft_wrap=True)

@@ -26,7 +26,13 @@ WorkersOption = Annotated[
 SchedulerOption = Annotated[
     str | None, Parameter(help="The address of a Dask scheduler, to run on its workers.")
 ]
-PythonOption = Annotated[str | None, Parameter(help="The interpreter that runs course bots.")]
+PythonOption = Annotated[
+    list[str] | None,
+    Parameter(
+        help="An interpreter for course bots. Given several, a bot gets the first that loads it.",
+        negative=(),
+    ),
+]
 ThinkOption = Annotated[
     float | None,
     Parameter(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from fourbet.bridges.course.formats import REFERENCE_PAGES, TEXT_PAGES
 from fourbet.cli.options import JsonOption
 from fourbet.cli.output import counted, format_csv, notices, print_json, results
 from fourbet.errors import MalformedError
@@ -35,7 +36,7 @@ def report(
     figures
         A folder in which to save each figure as a PDF, and each table as CSV, as well.
     """
-    from fourbet.report.paper import REFERENCE_PAGES, TEXT_PAGES, build_paper
+    from fourbet.report.paper import build_paper
 
     texts = [file for file in files if file.suffix.lower() in _TEXTS]
     logs = [

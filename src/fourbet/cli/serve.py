@@ -3,13 +3,14 @@
 import dataclasses
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from fourbet.bots.catalog import recipe_for
-from fourbet.bridges.course.submission import find_python
+from fourbet.bridges.course.submission import find_pythons
 from fourbet.cli.options import POSITIVE, Flag, PythonOption, SeedOption, read_rules
 from fourbet.cli.output import notices
 from fourbet.errors import MalformedError
@@ -94,7 +95,7 @@ def serve(
         uploads_a_day=uploads_a_day,
         final_workers=final_workers,
         trust_uploads=trust_uploads,
-        python=python and find_python(python),
+        python=tuple(each or sys.executable for each in find_pythons(python)),
     )
     if chosen:
         if not re.fullmatch(r"[!-~]{16,}", chosen):

@@ -3,18 +3,23 @@
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 from fourbet.arena.match import Terms
+from fourbet.arena.pairings import Record
+from fourbet.arena.schedule import GAME_HANDS
 from fourbet.arena.standings import STANDINGS, Score, Standing, best_first, standings
-from fourbet.arena.tournament import Record, play_tournament, remembered_seed
+from fourbet.arena.tournament import play_tournament, remembered_seed
+from fourbet.bridges.course.checkup import CHECK_HANDS, Checkup
+from fourbet.bridges.course.feedback import examine_all
 from fourbet.bridges.course.formats import FORMATS
-from fourbet.cli.entrants import find_entrants
+from fourbet.bridges.course.roll_call import Team
 from fourbet.cli.options import (
     POSITIVE,
     CsvOption,
+    Flag,
     JsonOption,
     PythonOption,
     SchedulerOption,
@@ -42,12 +47,14 @@ from fourbet.cli.seating import (
     TimeLimitOption,
     with_time_limit,
 )
+from fourbet.cli.teams import call_teams, for_teacher, show_roll_call, write_feedback
 from fourbet.errors import MalformedError
-from fourbet.game.rules import Rules
+from fourbet.game.rules import RULE_SETS, Rules, same_heads_up_game
 from fourbet.storage import Kind, require_writable, write_text
-from fourbet.workers import open_workers
+from fourbet.workers import Workers, open_workers
 
 _CELL_WIDTH, _NAME_WIDTH = 9, 26
+_MAX_NAMED = 5  # of the teams left out, in a refusal
 _SHEET = Kind("table of standings", rb"\A(?:\xef\xbb\xbf)?rank[,;]tied[,;]")
 
 
@@ -62,6 +69,9 @@ def tournament(
     time_limit: TimeLimitOption = None,
     out: Path = Path("tournament-results"),
     python: PythonOption = None,
+    roll_call: Flag = False,
+    sandbox: Flag = False,
+    feedback: bool = True,
     seed: SeedOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
@@ -82,40 +92,90 @@ def tournament(
         Hands in each pairing.
     out
         The folder that keeps finished pairings, the seed, and the standings as CSV and JSON.
+    roll_call
+        Play nothing. List each team's entry, interpreter, missing libraries and hand-in faults.
+    sandbox
+        Run the bots in the ladder's sandbox, which needs Linux and bubblewrap.
+    feedback
+        Check each team's bot, and write what was found in a file for that team.
     """
     require_one_form(csv, json)
     played = with_time_limit(_rules(rules, course), time_limit)
     if course:
         game_hands, stack = game_hands or FORMATS[course].game_hands, stack or FORMATS[course].stack
+    if roll_call:
+        teams = call_teams(bots, played, python, out, sandbox=sandbox)
+        show_roll_call(teams, played, csv=csv, json=json)
+        return
     seed = choose_seed(remembered_seed(out) if seed is None else seed)
-    terms = Terms(played, hands, seed, game_hands, stack, raw)
-    entrants, left_out = find_entrants(bots, played, python, out)
+    config = Terms(played, hands, seed, game_hands, stack, raw)
     STANDINGS.require_writable(out / "standings.json")
     require_writable(out / "standings.csv", _SHEET)
-    with open_workers(workers, scheduler) as pool, progress_bar("Pairings") as progress:
-        records = play_tournament(entrants, terms, out, pool, progress)
-    _report_faults(records)
-    rows = standings([bot.name for bot in entrants], records, by_chips=stack is not None)
+    teams = call_teams(bots, played, python, out, sandbox=sandbox)
+    authors = [team for team in teams if feedback and team.path]
     unit = "mbb a hand" if stack is None else "chips a game"
-    summary = STANDINGS.label() | {
-        "rules": played.name,
-        "seed": seed,
-        "unit": unit,
-        "bots": [row.to_json() for row in rows],
-        "left_out": left_out,
-        "pairings": records,
-    }
-    sheet = format_csv(_sheet(best_first(rows)))
-    write_text(out / "standings.json", Kind(STANDINGS.kind), format_json(summary) + "\n")
-    write_text(out / "standings.csv", _SHEET, sheet)
+    with open_workers(workers, scheduler) as pool:
+        records = _play(teams, config, out, pool)
+        _report_faults(records)
+        ranked = [team.name for team in teams if not team.failure]
+        rows = standings(ranked, records, by_chips=stack is not None)
+        summary = _summary(rows, teams, config, unit, records)
+        sheet = format_csv(_sheet(best_first(rows), teams))
+        write_text(out / "standings.json", Kind(STANDINGS.kind), format_json(summary) + "\n")
+        write_text(out / "standings.csv", _SHEET, sheet)
+        checkups = _check(authors, config, out, pool)
+    write_feedback(out / "feedback", authors, played, rows, unit, records, checkups)
     if json:
         print_json(summary)
     elif csv:
         print(sheet, end="")
     else:
         results.print(f"Up to {hands:,} hands a pairing: {played.name} rules, seed {seed}.\n")
-        _show(best_first(rows), unit)
-        results.print(f"\nSaved in {out}: standings.csv and standings.json.", soft_wrap=True)
+        _show_ranking(best_first(rows), unit, config)
+        _show_cross_table(best_first(rows), unit)
+        _show_entries(teams)
+        saved = (
+            "standings.csv, standings.json and feedback/"
+            if authors
+            else "standings.csv and standings.json"
+        )
+        results.print(f"\nSaved in {out}: {saved}.", soft_wrap=True)
+    if (json or csv) and _lacks_intervals(rows):
+        notices.print(_too_few_games(config), style="yellow")
+
+
+def _play(teams: Sequence[Team], config: Terms, out: Path, pool: Workers) -> list[Record]:
+    """Play the teams that load. One that later fails to start is given its `failure`."""
+    _require_two(teams, teams)
+    bots = [team.recipe for team in teams if team.recipe and not team.failure]
+    with progress_bar("Pairings") as progress:
+        records, absent = play_tournament(bots, config, out, pool, progress)
+    dropped = [team for team in teams if team.name in absent]
+    for team in dropped:
+        team.failure = absent[team.name]
+    _require_two(teams, dropped)
+    return records
+
+
+def _require_two(teams: Sequence[Team], to_report: Sequence[Team]) -> None:
+    failures = [f"{team.path}: {for_teacher(team.failure)}" for team in to_report if team.failure]
+    if (count := sum(not team.failure for team in teams)) < 2:
+        advice = " ".join(f"Left out {each}" for each in failures[:_MAX_NAMED])
+        raise MalformedError(
+            f"A tournament needs two bots or more, not {count}. "
+            + (advice or "Name them, or their folder.")
+        )
+    for failure in failures:
+        notices.print(f"Left out {failure}", style="yellow")
+
+
+def _check(teams: Sequence[Team], config: Terms, out: Path, pool: Workers) -> dict[str, Checkup]:
+    rules = config.rules
+    has_blueprint = any(same_heads_up_game(rules, named) for named in RULE_SETS.values())
+    hands = min(config.hands, CHECK_HANDS) if has_blueprint else 0
+    bots = [team.recipe for team in teams if team.recipe and not team.failure]
+    with progress_bar("Feedback") as progress:
+        return examine_all(bots, rules, hands, config.seed, out / "checkups", pool, progress)
 
 
 def _rules(rules: str | None, course: str | None) -> Rules:
@@ -135,9 +195,28 @@ def _report_faults(records: Sequence[Record]) -> None:
         notices.print(f"{name} had faults, such as: {gist}", style="yellow")
 
 
-def _sheet(rows: Sequence[Standing]) -> Iterator[list[object]]:
+def _summary(
+    rows: Sequence[Standing],
+    teams: Sequence[Team],
+    config: Terms,
+    unit: str,
+    records: Sequence[Record],
+) -> dict[str, Any]:
+    loaded = {team.name: team.to_json() for team in teams}
+    return STANDINGS.label() | {
+        "rules": config.rules.name,
+        "seed": config.seed,
+        "unit": unit,
+        "bots": [row.to_json() | loaded[row.name] for row in rows],
+        "left_out": {str(team.path): for_teacher(team.failure) for team in teams if team.failure},
+        "pairings": records,
+    }
+
+
+def _sheet(rows: Sequence[Standing], teams: Sequence[Team]) -> Iterator[list[object]]:
+    entries = {team.name: team.entry for team in teams}
     versus = [f"{part} against {row.name}" for row in rows for part in ("score", "ci95")]
-    yield ["rank", "tied", "bot", "score", "ci95", "timeouts", "errors", *versus]
+    yield ["rank", "tied", "bot", "score", "ci95", "timeouts", "errors", *versus, "entry", "python"]
     for row in rows:
         cells = [
             cell
@@ -145,20 +224,47 @@ def _sheet(rows: Sequence[Standing]) -> Iterator[list[object]]:
             for cell in (("", "") if other is row else row.against[other.name].to_json().values())
         ]
         score = row.score.to_json().values()
-        yield [row.rank, row.tied, row.name, *score, row.timeouts, row.errors, *cells]
+        played = (entry.name, entry.version) if (entry := entries[row.name]) else ("", "")
+        yield [row.rank, row.tied, row.name, *score, row.timeouts, row.errors, *cells, *played]
 
 
-def _show(rows: Sequence[Standing], unit: str) -> None:
+def _lacks_intervals(rows: Sequence[Standing]) -> bool:
+    return not all(math.isfinite(row.score.ci95) for row in rows)
+
+
+def _too_few_games(config: Terms) -> str:
+    """An interval needs two independent results: rounds of games, or else deals."""
+    length = (config.game_hands or GAME_HANDS) if config.stack else 1
+    enough = 2 * length * (1 if config.raw else 2)
+    return (
+        "Too few games were played to give an interval, so the bots cannot be ranked. "
+        f"Play more --hands: at least {enough:,}."
+    )
+
+
+def _show_ranking(rows: Sequence[Standing], unit: str, config: Terms) -> None:
     ranking = new_table("rank  bot", unit, "95%", "time-outs", "errors")
     for row in rows:
         rank = f"{row.rank}{'=' if row.tied else ''}"
         figures = (signed(row.score.mean), plus_minus(row.score.ci95))
         ranking.add_row(f"{rank:4}  {row.name}", *figures, f"{row.timeouts:,}", f"{row.errors:,}")
     results.print(ranking)
-    if not all(math.isfinite(row.score.ci95) for row in rows):
-        results.print("Too few games were played to give an interval. Play more --hands.")
+    if _lacks_intervals(rows):
+        results.print(_too_few_games(config), soft_wrap=True)
     elif any(row.tied for row in rows):
         results.print("Bots marked = are too close to call. More --hands may part them.")
+
+
+def _show_entries(teams: Sequence[Team]) -> None:
+    played = [f"{team.name}: {team.entry}" for team in teams if team.entry and not team.failure]
+    unscored = [f"{team.name}: {for_teacher(team.failure)}" for team in teams if team.failure]
+    for heading, lines in (("What played", played), ("Left out, with no score", unscored)):
+        if lines:
+            results.print(f"\n{heading}", style="bold")
+            results.print("\n".join(lines), soft_wrap=True)
+
+
+def _show_cross_table(rows: Sequence[Standing], unit: str) -> None:
     results.print(f"\nWhat each row won from each column, in {unit}:\n")
     step = max((results.width - _NAME_WIDTH) // _CELL_WIDTH, 1)
     for start in range(0, len(rows), step):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from fourbet.arena.standings import STANDINGS
+from fourbet.bridges.course.formats import REFERENCE_PAGES, TEXT_PAGES
 from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
 from fourbet.report import markup
@@ -20,7 +21,6 @@ from fourbet.report.quotes import fill_quotes
 from fourbet.storage import Kind, replacing, require_apart, require_writable
 from fourbet.text import read_text
 
-TEXT_PAGES, REFERENCE_PAGES = 4, 1  # the course's limits
 MAX_TEXT_BYTES = 2**20
 REPORT = Kind("report", rb"/Creator ?\(Typst ")
 

@@ -26,5 +26,5 @@ class Settings:
     uploads_a_day: int = 10
     trust_uploads: bool = False
     """Run uploads even where there is no sandbox."""
-    python: str | None = None
+    python: str | tuple[str, ...] | None = None
     """The interpreter that runs uploaded course bots."""

@@ -72,7 +72,7 @@ def test_errors_come_with_a_hand_and_a_traceback(check):
 def test_a_bot_that_keeps_timing_out_is_not_waited_for(check):
     run = check("--json", "--time-limit", 0.02, action="time.sleep(1)")
     assert faults_in(run).keys() == {"timeout"}
-    assert (run.json["hands"], run.json["complete"]) == (checkup.MOST_TIMEOUTS, False)
+    assert (run.json["hands"], run.json["complete"]) == (checkup.MAX_TIMEOUTS, False)
 
 
 def test_a_bot_that_does_not_load_is_told_why(check):

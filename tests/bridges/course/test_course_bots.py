@@ -124,19 +124,36 @@ def test_a_failed_notice_is_counted_and_costs_no_fold(student):
 
 def test_a_process_stuck_while_loading_is_replaced(student, impatient):
     top = "if not os.path.exists('tried'):\n    open('tried', 'w').close()\n    time.sleep(60)"
-    tally = tally_of(student(top=top))
-    assert (tally.timeouts, tally.share(CALL)) == (1, 1)
+    assert tally_of(student(top=top)).share(CALL) == 1
 
 
-def test_a_bot_that_never_loads_folds_every_hand(student):
-    tally = tally_of(student(top="print 'two'"))
-    assert tally.actions == {FOLD: 4}
-    assert "--python" in tally.faults[0].detail
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"top": "print 'two'"}, r"student\.py, line 4 .* Python 2\. Give --python"),
+        ({"top": "import extra_lib"}, "Install extra_lib"),
+        ({"top": "os._exit(3)"}, "status 3 while loading"),
+        ({"bottom": "def setup_ai(): return Student(open('weights'))"}, r"setup_ai\(\) fails"),
+        ({"bottom": "class A(Student): pass\nclass B(Student): pass\ndel Student"}, "bots: A, B"),
+    ],
+)
+def test_a_bot_that_does_not_load_is_refused(student, parts, message):
+    with pytest.raises(FourbetError, match=message):
+        tally_of(student(**parts))
+
+
+def test_an_illegal_raise_is_told_in_the_courses_words(student):
+    result = play_match([student(act="return 'raise'"), "raise"], "nus", hands=1, raw=True)
+    assert "Choose from valid_actions" in result.bots[0].tally.faults[0].detail
 
 
 def test_a_seed_repeats_a_bots_own_chance(student):
-    path = student(top="import random", act="return random.choice(valid_actions)['action']")
-    assert tally_of(path, hands=40).actions == tally_of(path, hands=40).actions
+    draws = "random, random.Random(), random.SystemRandom(), numpy.random.default_rng()"
+    act = f"import numpy\nrandom.seed()\nraise ValueError([r.random() for r in ({draws})])"
+    bot = student(top="import random", act=act)
+    rules = dataclasses.replace(QUICK, time_limit=60)
+    first, again = (tally_of(bot, hands=2, rules=rules).faults for _ in range(2))
+    assert first == again and len(first) == 2 and "ValueError" in first[0].detail
 
 
 def test_bots_keep_their_own_modules_data_and_engine(tmp_path):
@@ -175,7 +192,9 @@ def test_a_class_may_be_named_and_must_be_when_there_is_doubt(tmp_path):
     other = source(act="return 'raise'").replace("Student", "Other")
     write(tmp_path, {"one.py": source(), "two.py": other})
     assert tally_of(f"{tmp_path}:Other", hands=1).share(RAISE) == 1
-    with pytest.raises(FourbetError, match=r"one\.py, two\.py\. Name the class"):
+    with pytest.raises(
+        FourbetError, match=r"one\.py, two\.py\. .*name the class, as in .*:Student"
+    ):
         recipe_for(str(tmp_path))
     with pytest.raises(FourbetError, match="has no class Third"):
         recipe_for(f"{tmp_path}:Third")
@@ -204,7 +223,8 @@ def test_a_python_2_bot_meets_a_python_3_bot(cli, tmp_path, old_python):
     options = ("--python", old_python("2.7"), "--hands", 4, "--raw", "--workers", 1, "--json")
     run = cli("match", tmp_path / "old.py", tmp_path / "new.py", *options)
     assert [(bot["call"], bot["errors"]) for bot in run.json["bots"]] == [(1, 0), (1, 0)]
-    assert "new.py does not compile under" in run.err and "old.py" not in run.err
+    assert "old.py:Student under Python 2.7" in run.err
+    assert "new.py:Student under Python 3" in run.err
 
 
 def test_a_course_bot_sits_at_a_larger_table(student):

@@ -5,7 +5,7 @@ others are [callback, arguments, seconds allowed]. It is run by path, with the i
 process as its argument.
 """
 
-# ruff: noqa: PTH119, PTH122, PTH123, UP024
+# ruff: noqa: PTH119, PTH120, PTH122, PTH123, UP024
 # mypy: ignore-errors
 
 import importlib
@@ -21,14 +21,17 @@ import types
 import child
 
 ACTIONS = ("fold", "call", "raise")
+GAME_START = "receive_game_start_message"
 ARGUMENT_COUNTS = {
-    "receive_game_start_message": 1,
+    GAME_START: 1,
     "receive_round_start_message": 3,
     "receive_street_start_message": 2,
     "receive_game_update_message": 2,
     "receive_round_result_message": 3,
 }
+KIT_CLASSES = ("RandomPlayer", "RaisedPlayer")
 TRACEBACK_CHARACTERS = 4000
+VERSION = sys.version.split()[0]
 now = getattr(time, "perf_counter", time.time)
 interrupt_main = __import__("thread" if str is bytes else "_thread").interrupt_main
 
@@ -101,6 +104,8 @@ def main():
                 reply = call(player, *request)
         except BaseException as error:
             reply = {"late" if isinstance(error, OutOfTime) else "error": bots_traceback()}
+            if player is None:
+                reply = load_failure(error)
         replies.write(json.dumps(reply).encode("ascii") + b"\n")
         replies.flush()
 
@@ -124,14 +129,27 @@ def load(paths, file, package, class_name, spare_engine, parameters, seed):
     module = import_bot(file, package)
     if "numpy" in sys.modules:
         sys.modules["numpy"].random.seed(seed)
-    player, notes = build(module, class_name)
+    player, setup_note = build(module, class_name)
     if parameters is not None:
         player = type(player)(parameters=parameters)
     declared = getattr(player, "PARAMETERS", None)
     return player, {
         "idle": [name for name in ARGUMENT_COUNTS if does_nothing(player, name)],
         "parameters": json.loads(json.dumps(declared, default=repr)),
-        "notes": notes,
+        "setup_note": setup_note,
+        "class": player.__class__.__name__,
+        "version": VERSION,
+    }
+
+
+def load_failure(error):
+    cause = traceback.format_exception_only(type(error), error)[-1]
+    return {
+        "error": bots_traceback(),
+        "cause": as_text(" ".join(cause.split())[:300]),
+        "in_setup": getattr(error, "in_setup", False),
+        "classes": getattr(error, "classes", None),
+        "version": VERSION,
     }
 
 
@@ -149,6 +167,10 @@ def import_engine(spare_engine):
 def import_bot(path, package):
     """Run the file as a module. Its name may be one that `import` would not take."""
     name = os.path.splitext(os.path.basename(path))[0]
+    if package and "." in package:  # such as code.zip
+        package = package.replace(".", "_")
+        sys.modules[package] = types.ModuleType(package)
+        sys.modules[package].__path__ = [os.path.dirname(path)]
     module = types.ModuleType(package + "." + name if package else name)
     module.__file__, module.__package__ = path, package
     if package:
@@ -161,39 +183,58 @@ def import_bot(path, package):
 
 
 def build(module, class_name):
-    """The player, and what would have kept the course from building it."""
+    """The player, and what would have kept the course from building it, if anything."""
     if class_name:
-        return getattr(module, class_name)(), []
+        return getattr(module, class_name)(), None
     if not hasattr(module, "setup_ai"):
-        return players_class(module)(), ["There is no setup_ai()."]
+        return players_class(module)(), "There is no setup_ai()."
     try:
         player = module.setup_ai()
-    except (Exception, SystemExit):
-        return players_class(module)(), ["setup_ai() fails:\n" + bots_traceback()]
+    except BaseException as error:
+        names = getattr(getattr(module.setup_ai, "__code__", None), "co_names", ())
+        if not (isinstance(error, NameError) and len(names) == 1 and names[0] not in vars(module)):
+            error.in_setup = True  # its class might build, but without what setup_ai() gives it
+            raise
+        # The starter kit's own slip: it does nothing but name a class that is not there.
+        note = "setup_ai() fails:\n" + bots_traceback()
+        return players_class(module)(), note
     if isinstance(player, type) or not hasattr(player, "declare_action"):
-        return players_class(module)(), ["setup_ai() returns " + shorten(player) + ", no player."]
-    return player, []
+        return players_class(module)(), "setup_ai() returns " + shorten(player) + ", no player."
+    if player.__class__.__name__ in KIT_CLASSES and player.__module__ != module.__name__:
+        return player, "setup_ai() returns the starter kit's " + player.__class__.__name__ + "."
+    return player, None
 
 
 def players_class(module):
-    """The file's own player: the one named as the course asks, or else the last."""
-    classes = [
+    """The file's own player. Base classes, unfinished ones and the starter kit's are set aside."""
+    defined = {
         value
         for value in vars(module).values()
-        if hasattr(value, "declare_action")
-        and hasattr(value, "__bases__")
+        if hasattr(value, "__bases__")
+        and hasattr(value, "declare_action")
         and value.__module__ == module.__name__
-    ]
-    if not classes:
+    }
+    if not defined:
         raise ImportError(module.__name__ + " defines no class with a declare_action().")
     names = ("customplayer", module.__name__.split(".")[-1].replace("_", "").lower())
+    classes = list(defined)
+    for holds in (
+        lambda player: player.__name__.lower() in names,
+        lambda player: not any(issubclass(other, player) for other in defined - {player}),
+        lambda player: all(overrides(player, name) for name in ("declare_action", GAME_START)),
+        lambda player: player.__name__ not in KIT_CLASSES,
+    ):
+        classes = list(filter(holds, classes)) or classes
+    if len(classes) > 1:
+        error = ImportError("several bots")
+        error.classes = sorted(player.__name__ for player in classes)
+        raise error
+    return classes[0]
 
-    def promise(player):
-        is_base = any(other is not player and issubclass(other, player) for other in classes)
-        code = getattr(player.declare_action, "__code__", None)
-        return player.__name__.lower() in names, not is_base, code.co_firstlineno if code else 0
 
-    return max(classes, key=promise)
+def overrides(player, method):
+    owner = getattr(getattr(player, method, None), "__module__", None)
+    return owner is not None and not owner.startswith("pypokerengine")
 
 
 def does_nothing(player, callback):
@@ -235,8 +276,11 @@ def bots_traceback():
         if frame[0] != ours and "importlib" not in frame[0]
     ]
     lines = traceback.format_list(frames) + traceback.format_exception_only(kind, error)
-    text = "".join(lines)[-TRACEBACK_CHARACTERS:].rstrip()
-    return text.decode("utf-8", "replace") if str is bytes else text
+    return as_text("".join(lines)[-TRACEBACK_CHARACTERS:].rstrip())
+
+
+def as_text(text):
+    return text.decode("utf-8", "replace") if isinstance(text, bytes) else text
 
 
 def shorten(value):

@@ -13,7 +13,7 @@ import sys
 from typing import Any
 
 from fourbet.bots.hosting import child
-from fourbet.bots.hosting.faults import describe_error
+from fourbet.bots.hosting.faults import LoadError, describe_error
 from fourbet.bots.hosting.fork_server import GAME_OVER, fork_for_each_game
 from fourbet.bots.protocol import Bot, Observer
 from fourbet.bots.recipe import Recipe
@@ -41,17 +41,21 @@ class Host:
         self.complaints: list[str] = []
         self._numbered: list[tuple[Rules, int, int, tuple[Any, ...]]] = []
 
-    def build(self, folder: str, recipe: Recipe, rules: Rules, seed: int) -> dict[str, bool]:
+    def build(self, folder: str, recipe: Recipe, rules: Rules, seed: int) -> dict[str, Any]:
         sys.dont_write_bytecode = True
         os.chdir(folder)
         child.seed_chance(seed)
-        recipe.load()
+        try:
+            recipe.load()
+        except LoadError as error:
+            return {"refusal": error.args}
         if numpy := sys.modules.get("numpy"):
             numpy.random.seed(seed % 2**32)
         self._bot = recipe.build(rules, seed)
         if not isinstance(self._bot, Bot):
             raise TypeError(f"{type(self._bot).__name__} has no method act(self, view)")
         return {
+            "class": type(self._bot).__name__,
             "listens": isinstance(self._bot, Observer),
             "has_strategy": callable(getattr(self._bot, "strategy", None)),
             "ignores_cards": bool(getattr(self._bot, "ignores_cards", False)),

@@ -12,7 +12,8 @@ import numpy as np
 
 from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bots.hosting.channel import Channel
-from fourbet.bots.hosting.faults import BotError, overrun
+from fourbet.bots.hosting.entry import Entry
+from fourbet.bots.hosting.faults import BotError, LoadError, overrun
 from fourbet.bots.hosting.source import Source
 from fourbet.bots.hosting.supervisor import ProcessLost
 from fourbet.bots.protocol import Bot
@@ -56,6 +57,7 @@ class IsolatedBot:
         self._game: list[Event] = []
         self._hand: list[Event] = []
         self._unsent: list[Event] = []
+        self._file = source.file
         listens, has_strategy, ignores_cards = self._start()
         # The stand-in has an ability only if the bot has it.
         if listens:
@@ -109,8 +111,13 @@ class IsolatedBot:
             raise self._count(loss, LOADING_SECONDS) from None
         try:
             request = str(self._folder), self._recipe, self._rules, self._seed
-            abilities = self._ask(LOADING_SECONDS, "build", *request)
-            return tuple(bool(abilities[name]) for name in _ABILITIES)
+            built = self._ask(LOADING_SECONDS, "build", *request)
+            if "refusal" in built:
+                *texts, is_ambiguous = built["refusal"]
+                cause, option, trace = map(str, texts)
+                raise LoadError(cause, option, trace, bool(is_ambiguous))
+            self.entry = Entry(self._file, str(built["class"]))
+            return tuple(bool(built[name]) for name in _ABILITIES)
         except BaseException:
             if self._channel is not None:
                 self._channel.kill()

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
 from pathlib import PurePosixPath
 
-from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.bundle import UNREAD_ARCHIVES, Bundle
+from fourbet.bots.hosting.faults import LoadError, describe_error
 from fourbet.bots.protocol import Bot
-from fourbet.errors import MalformedError
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ class Source:
             return self._only_bot(members)
         found = members.get(self.class_name)
         if not callable(found):
-            raise MalformedError(f"{self.file} has no class {self.class_name}. Check its name.")
+            raise LoadError(f"{self.file} has no class {self.class_name}. Check its name.")
         return found
 
     def _import(self) -> dict[str, object]:
         if self.bundle.is_sealed:
-            raise MalformedError(f"{self.file} may be run only in a sandbox.")
+            raise LoadError(f"{self.file} may be run only in a sandbox.")
         path = self.bundle.folder() / self.file
         # Users' files share names with each other, and with the standard library.
         name = f"_bot_{self.bundle.digest[:12]}_{os.fsencode(self.file).hex()}"
@@ -56,8 +56,10 @@ class Source:
                 lines = [
                     f", line {frame.lineno}" for frame in frames if frame.filename == str(path)
                 ]
-                raise MalformedError(
-                    f"Cannot load {self.file}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+                cause = " ".join(f"{type(error).__name__}: {error}".split())
+                raise LoadError(
+                    f"Cannot load {self.file}{''.join(lines[-1:])}: {cause}",
+                    trace=describe_error(error),
                 ) from error
         return vars(sys.modules[name])
 
@@ -71,14 +73,16 @@ class Source:
         }
         bots = [bot for bot in own if not any(bot in other.__mro__[1:] for other in own)]
         if not bots:
-            raise MalformedError(
-                f"{self.file} has no class with a method act(self, view). See docs/bots.md."
+            raise LoadError(
+                f"{self.file} has no class with a method act(self, view), "
+                "nor a course bot's declare_action(). See docs/bots.md."
             )
         if len(bots) > 1:
             names = sorted(bot.__name__ for bot in bots)
-            raise MalformedError(
-                f"{self.file} has several bots: {', '.join(names)}. "
-                f"Add :{names[0]} to the path to choose one."
+            raise LoadError(
+                f"{self.file} has several bots: {', '.join(names)}. Keep only one of them.",
+                f"Or add :{names[0]} to the path.",
+                is_ambiguous=True,
             )
         return bots[0]
 
@@ -90,15 +94,23 @@ def find_source(bundle: Bundle, label: str, class_name: str | None = None) -> So
     modules = [name for name in bundle.files if name.endswith(".py")]
     files = [name for name in modules if _holds_bot(bundle.files[name], class_name)] or modules
     if len(files) > 1:
-        files = [name for name in files if PurePosixPath(name).name == "bot.py"] or files
+        files = [name for name in files if _is_bot_py(name)] or files
     if not files:
-        raise MalformedError(f"{label} holds no Python file. See docs/bots.md.")
+        packed = [name for name in bundle.files if name.lower().endswith(UNREAD_ARCHIVES)]
+        advice = f"Pack {packed[0]} as a zip." if packed else "See docs/bots.md."
+        raise LoadError(f"{label} holds no Python file. {advice}")
     if len(files) > 1:
-        raise MalformedError(
+        raise LoadError(
             f"Cannot tell which file of {label} holds the bot: {', '.join(files[:5])}. "
-            f"Name the class, as in {label}:MyBot, or call its file bot.py."
+            + ("Keep only one of them." if _is_bot_py(files[0]) else "Call its file bot.py."),
+            "" if class_name else f"Or name the class, as in {label}:MyBot.",
+            is_ambiguous=True,
         )
     return Source(bundle, files[0], class_name)
+
+
+def _is_bot_py(name: str) -> bool:
+    return PurePosixPath(name).name == "bot.py"
 
 
 def _holds_bot(code: bytes, class_name: str | None) -> bool:
@@ -114,5 +126,5 @@ def _holds_bot(code: bytes, class_name: str | None) -> bool:
 def _classes(code: bytes) -> Iterator[ast.ClassDef]:
     try:
         yield from (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.ClassDef))
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return

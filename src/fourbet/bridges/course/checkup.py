@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from fourbet.arena.match import check_bot
+from fourbet.arena.games import introduce
 from fourbet.arena.tally import Fault
+from fourbet.bots.hosting.faults import BotError, LoadError, as_load_error, describe_error
 from fourbet.bots.recipe import Recipe
+from fourbet.bridges.course.launch import SetupError
 from fourbet.bridges.course.leaks import Decision, find_leaks
-from fourbet.bridges.course.player import CourseBotError
 from fourbet.bridges.course.sparring import STRONG, WEAK, Record, drills, spar
 from fourbet.bridges.course.submission import Submission
 from fourbet.cards.notation import Cards, format_cards
@@ -19,9 +20,11 @@ from fourbet.game.rules import Rules
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.workers import Progress
 
-MOST_TIMEOUTS = 10  # after which waiting for more teaches nothing
-MOST_OF_A_KIND = 3
+CHECK_HANDS = 1_000
+MAX_TIMEOUTS = 10  # after which waiting for more teaches nothing
+MAX_OF_A_KIND = 3
 _STANDARD_ERRORS = 3
+_SETUP_FAILS = "The course cannot build it with setup_ai()."
 
 
 class Finding(NamedTuple):
@@ -36,6 +39,7 @@ class Checkup(NamedTuple):
     is_complete: bool
     faults: list[Finding]
     leaks: list[Finding]
+    met_blueprint: bool = False
 
 
 def examine(
@@ -45,42 +49,54 @@ def examine(
     seed: int,
     progress: Progress = lambda done, total: None,
 ) -> Checkup:
-    """Drill the bot, and play it `hands` against the blueprint."""
-    blueprint = load_blueprint(rules)
-    check_bot(bot, rules)
+    """Drill the bot, and play it `hands` against the blueprint, unless that is none."""
+    blueprint = load_blueprint(rules) if hands else None
     try:
+        introduce(bot, rules)
         faults = list(_setup_findings(bot, rules))
-    except CourseBotError as error:
-        return Checkup(0, False, [Finding("load", "It does not load.", None, str(error))], [])
+    except LoadError as error:
+        return failed_checkup(error)
     planned = drills(rules, hands, seed)
     total, timeouts = sum(len(drill.deals) for drill in planned), 0
     records: list[Record] = []
-    for record in (record for drill in planned for record in spar(bot, drill, rules, seed)):
-        records.append(record)
-        progress(len(records), total)
-        timeouts += any(fault.kind == "timeout" for fault in record.faults)
-        if timeouts >= MOST_TIMEOUTS:
-            break
+    try:
+        for record in (each for drill in planned for each in spar(bot, drill, rules, seed)):
+            records.append(record)
+            progress(len(records), total)
+            timeouts += any(fault.kind == "timeout" for fault in record.faults)
+            if timeouts >= MAX_TIMEOUTS:
+                break
+    except (BotError, TimeoutError) as error:  # it loaded once, but not for every drill
+        return failed_checkup(as_load_error(error))
     faults += [*_failures(records), *_blunders(records), *_blindness(records)]
+    if blueprint is None:
+        return Checkup(len(records), len(records) == total, faults, [])
     fair = [record for record in records if record.drill is planned[-1]]
     judged = [(one.deal, [d for d in one.decisions if d.action in d.view.legal]) for one in fair]
     leaks = [
         Finding(
             "leak",
-            f"{leak.habit}, which costs {leak.mbb_per_hand:,.0f} ± {leak.ci95:,.0f} mbb a hand.",
+            f"{leak.habit}, which costs {leak.mbb_per_hand:,.0f} ± {leak.ci95:,.0f} mbb per hand.",
             _turn(leak.example.decision),
-            _advice(leak.example.mix),
+            _advice(leak.example.policy),
         )
-        for leak in find_leaks(blueprint, judged)[:MOST_OF_A_KIND]
+        for leak in find_leaks(blueprint, judged)[:MAX_OF_A_KIND]
     ]
-    return Checkup(len(records), len(records) == total, faults, leaks)
+    return Checkup(len(records), len(records) == total, faults, leaks, met_blueprint=True)
+
+
+def failed_checkup(error: LoadError) -> Checkup:
+    kind = (
+        ("setup", _SETUP_FAILS) if isinstance(error, SetupError) else ("load", "It does not load.")
+    )
+    return Checkup(0, False, [Finding(*kind, None, describe_error(error))], [])
 
 
 def _setup_findings(bot: Recipe, rules: Rules) -> Iterator[Finding]:
     if isinstance(bot.factory, Submission):
         with bot.factory(rules) as player:
-            for note in player.introduction()["notes"]:
-                yield Finding("setup", "The course cannot build it with setup_ai().", None, note)
+            if player.setup_note:
+                yield Finding("setup", _SETUP_FAILS, None, player.setup_note)
 
 
 def _failures(records: Sequence[Record]) -> Iterator[Finding]:
@@ -91,7 +107,7 @@ def _failures(records: Sequence[Record]) -> Iterator[Finding]:
             alike[fault.kind, _origin(fault)].append((record, fault))
     for kind, verb in (("timeout", "ran out of time"), ("error", "failed")):
         groups = [cases for (found, _), cases in alike.items() if found == kind]
-        for cases in sorted(groups, key=len, reverse=True)[:MOST_OF_A_KIND]:
+        for cases in sorted(groups, key=len, reverse=True)[:MAX_OF_A_KIND]:
             record, fault = cases[0]
             example = fault.where if fault.where.startswith("holding") else _whole_hand(record)
             yield Finding(kind, f"It {verb} {_times(len(cases))}.", example, fault.detail)
@@ -175,6 +191,6 @@ def _cards(hole: Cards, board: Cards) -> str:
     return f"holding {format_cards(hole)}" + (f" on {format_cards(board)}" if board else "")
 
 
-def _advice(mix: dict[Action, float]) -> str:
-    chances = (f"{action.name.lower()} {chance:.0%}" for action, chance in mix.items() if chance)
-    return f"There the blueprint plays: {', '.join(chances)}."
+def _advice(policy: dict[Action, float]) -> str:
+    shares = (f"{action.name.lower()} {prob:.0%}" for action, prob in policy.items() if prob)
+    return f"There the blueprint plays: {', '.join(shares)}."

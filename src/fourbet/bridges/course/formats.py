@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+TEXT_PAGES, REFERENCE_PAGES = 4, 1  # the limits on a team's report
+
 
 class CourseFormat(NamedTuple):
     game_hands: int

@@ -1,4 +1,4 @@
-"""Find the kinds of node in which a bot loses most to the blueprint.
+"""Find the kinds of spot in which a bot loses most to the blueprint.
 
 A decision's cost is what the blueprint would go on to win from there with the same cards, less
 what it would win after the bot's action. The costs of a hand's decisions add up, on average, to
@@ -24,7 +24,7 @@ from fourbet.solver.tree import betting_tree
 
 WEAK_BELOW, STRONG_FROM = 0.45, 0.65  # equity against a random hand
 _PLACES = ("Before the flop", "On the flop", "On the turn", "On the river")
-_LEAST_CASES = 3
+_MIN_CASES = 3
 _STANDARD_ERRORS = 2.5  # more than usual, as it is the worst of many that are reported
 
 
@@ -36,7 +36,7 @@ class Decision(NamedTuple):
 class Case(NamedTuple):
     decision: Decision
     cost: float  # in big blinds
-    mix: dict[Action, float]  # the blueprint's
+    policy: dict[Action, float]  # the blueprint's
 
 
 class Leak(NamedTuple):
@@ -60,8 +60,8 @@ def find_leaks(
         cost = sum(case.cost for case in cases) / len(hands)
         squares = sum(case.cost**2 for case in cases) / len(hands)
         error = math.sqrt(max(squares - cost**2, 0) / len(hands))
-        if len(cases) >= _LEAST_CASES and cost > _STANDARD_ERRORS * error:
-            example = min(cases, key=lambda case: (case.mix[case.decision.action], -case.cost))
+        if len(cases) >= _MIN_CASES and cost > _STANDARD_ERRORS * error:
+            example = min(cases, key=lambda case: (case.policy[case.decision.action], -case.cost))
             leaks.append(Leak(habit, 1000 * cost, 1960 * error, example))
     return sorted(leaks, key=lambda leak: -leak.mbb_per_hand)
 
@@ -92,7 +92,7 @@ class _Playout:
     def judge(self, decision: Decision) -> Case:
         node = node_at(self._blueprint.rules, decision.view.history)
         cost = self._value(node) - self._value(node.after(decision.action))
-        return Case(decision, -cost if node.seat else cost, self._mix(node))
+        return Case(decision, -cost if node.seat else cost, self._policy(node))
 
     def _work_out(self, node: Node) -> float:
         """What the small blind wins from here, on average."""
@@ -100,11 +100,11 @@ class _Playout:
             return node.big_blinds_at_stake if node.folder else -node.big_blinds_at_stake
         if node.seat is None:
             return node.big_blinds_at_stake * self._showdown
-        mix = self._mix(node)
+        policy = self._policy(node)
         legal = node.betting.legal_actions()
-        return sum(mix[move] * self._value(node.after(move)) for move in legal if mix[move])
+        return sum(policy[move] * self._value(node.after(move)) for move in legal if policy[move])
 
-    def _mix(self, node: Node) -> dict[Action, float]:
+    def _policy(self, node: Node) -> dict[Action, float]:
         assert node.seat is not None
         code = self._codes(node.street)[self._tree[node.street].index[node.history], node.seat]
         return {

@@ -1,15 +1,13 @@
-"""A course bot as one of ours. Whatever its process does, the game goes on."""
+"""A course bot as one of ours. Once it has loaded, the game goes on whatever its process does."""
 
-import json
-import os
-import sys
 from collections import Counter
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from collections.abc import Sequence
+from typing import Self
 
-from fourbet.bots import hosting
-from fourbet.bots.hosting.bundle import Bundle
+from fourbet.bots.hosting.entry import Entry
+from fourbet.bots.hosting.faults import BotError, LoadError
 from fourbet.bots.hosting.supervisor import EXIT_SECONDS, ProcessLost, Supervisor
+from fourbet.bridges.course.launch import Launch, Reply, WrongPythonError, ask
 from fourbet.bridges.course.messages import (
     ACTION_NAMES,
     DECLARE_ACTION,
@@ -18,7 +16,7 @@ from fourbet.bridges.course.messages import (
     Call,
     Narrator,
 )
-from fourbet.errors import FourbetError
+from fourbet.errors import IllegalActionError
 from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, View
@@ -29,61 +27,58 @@ GRACE_SECONDS = 0.5  # for the host's own alarm, which spares the bot's memory
 LOAD_ATTEMPTS = 2
 STRIKES = 3  # a notice that hangs or kills the bot this often is no longer sent
 
-_COURSE_HOST = Path(hosting.__file__).with_name("course_host.py")
 _ACTIONS = {name: action for action, name in ACTION_NAMES.items()}
 _BRIEFING = ("set_uuid", GAME_START, ROUND_START)
-_NEVER_LOADS: set[str] = set()  # so that a tournament does not wait again in each game
 
 
-class CourseBotError(FourbetError):
-    """A course bot failed. The message holds its traceback, if there is one."""
-
-
-class Launch(NamedTuple):
-    python: str
-    folder: Path
-    request: dict[str, Any]  # the arguments of the host's load(), but for the seed
-    bundle: Bundle
-
-    def start(self) -> Supervisor:
-        environment = dict(os.environ)
-        search = environment.pop("PYTHONPATH", "")
-        if self.python != sys.executable:  # our settings would point it at the wrong libraries
-            environment.pop("PYTHONHOME", None)
-        elif search:
-            folders = (str(Path(folder).absolute()) for folder in search.split(os.pathsep))
-            environment["PYTHONPATH"] = os.pathsep.join(folders)
-        command = [self.python, "-B", str(_COURSE_HOST), str(os.getpid())]
-        return Supervisor(command, self.folder, self.bundle, environment)
+class UnofferedRaiseError(IllegalActionError):
+    """A course bot raised when `valid_actions` held no raise."""
 
 
 class CourseBot:
-    """Raises TimeoutError for an overrun, and CourseBotError for any other fault."""
+    """Raises LoadError if it loads under none of `pythons`.
+
+    In play it raises TimeoutError for an overrun, and a FourbetError for any other fault.
+    """
 
     keeps_time = True
 
-    def __init__(self, launch: Launch, rules: Rules, seed: int) -> None:
+    def __init__(
+        self, launch: Launch, pythons: Sequence[str | None], rules: Rules, seed: int
+    ) -> None:
         self._launch, self._seed = launch, seed
         self._time_limit = rules.time_limit
         self._narrator = Narrator(rules, seed)
         self._process: Supervisor | None = None
         self._starts = 0
-        self._load_failure: Exception | None = None
-        self._introduction: dict[str, Any] = {}
+        self._load_failure: LoadError | None = None  # of a replacement
         self._briefing: dict[str, Call] = {}  # what a replacement must be told
         self._strikes: Counter[str] = Counter()
         self._faults: list[Exception] = []  # not yet reported
+        python, loaded = self._start_under_first(pythons)
+        self._idle = loaded["idle"]  # the callbacks that do nothing
+        self.entry = Entry(
+            launch.file, str(loaded.get("class")), python, str(loaded.get("version"))
+        )
+        self.parameters: object = loaded.get("parameters")  # as its class declares them
+        self.setup_note = launch.shorten(loaded.get("setup_note") or "")
 
     def act(self, view: View) -> Action:
         if not self._is_running():
-            raise self._failure_to_start()
+            failure = self._load_failure or BotError("Its process was lost, and lost again.")
+            raise failure.with_traceback(None)
         reply = self._send(self._narrator.ask(view), self._time_limit)
         if "action" not in reply:
-            raise CourseBotError(
+            raise BotError(
                 f"declare_action() returned {reply['returned']}, which the course folds. "
                 "Return 'fold', 'call' or 'raise'."
             )
-        return _ACTIONS[reply["action"]]
+        if (action := _ACTIONS[reply["action"]]) not in view.offered:
+            raise UnofferedRaiseError(
+                "declare_action() returned 'raise' when valid_actions had none, and was folded. "
+                "Choose from valid_actions."
+            )
+        return action
 
     def observe(self, event: Event) -> None:
         for call in self._narrator.retell(event):
@@ -95,12 +90,6 @@ class CourseBot:
         faults, self._faults = self._faults, []
         if faults:
             raise faults[0]
-
-    def introduction(self) -> dict[str, Any]:
-        """What loading showed: the `parameters` declared, and `notes` on its setup_ai()."""
-        if not self._is_running():
-            raise CourseBotError(str(self._failure_to_start()))
-        return self._introduction
 
     def close(self) -> None:
         if self._process:
@@ -114,90 +103,70 @@ class CourseBot:
         self.close()
 
     def _is_running(self) -> bool:
-        """Start a process, or replace a lost one, unless that has proved hopeless."""
+        """Replace a lost process, unless that has proved hopeless."""
         if self._process is None and self._load_failure is None:
-            self._start()
+            try:
+                self._start(self.entry.python)
+            except LoadError as error:
+                self._load_failure = error
             for call in list(self._briefing.values()):
                 if self._process:
                     self._notify(call)
         return self._process is not None
 
-    def _failure_to_start(self) -> Exception:
-        failure = self._load_failure or CourseBotError("Its process was lost, and lost again.")
-        return failure.with_traceback(None)
-
-    def _start(self) -> None:
-        stuck = TimeoutError(f"It was stuck for {LOAD_SECONDS:g} s while loading.")
-        failure: Exception = stuck
-        for _ in range(0 if repr(self._launch) in _NEVER_LOADS else LOAD_ATTEMPTS):
+    def _start_under_first(self, pythons: Sequence[str | None]) -> tuple[str | None, Reply]:
+        failures = []
+        for python in pythons:
+            self._starts, self._faults = 0, []
             try:
-                self._load()
-                return
-            except ProcessLost as loss:
-                failure = (
-                    stuck if loss.stuck else CourseBotError(f"Its process {loss} while loading.")
-                )
-                self._faults.append(failure)
-            except FourbetError as error:
-                failure = error
-                break
-        if failure is stuck:
-            _NEVER_LOADS.add(repr(self._launch))
-        self._load_failure = failure
-        self._faults = [failure]
+                return python, self._start(python)
+            except LoadError as error:
+                failures.append(error)
+        # The interpreter for which the bot was written has the more telling complaint.
+        raise min(failures, key=lambda error: isinstance(error, WrongPythonError))
 
-    def _load(self) -> None:
-        process = self._launch.start()
-        # A replacement with the same seed might make the same fatal draw.
-        seed = (self._seed + self._starts) % 2**32
-        self._starts += 1
-        reply = _request(process, self._launch.request | {"seed": seed}, LOAD_SECONDS)
-        if "idle" not in reply:
-            process.end(EXIT_SECONDS)
-            trace = reply.get("error") or reply["late"]
-            hint = "\nIf it is Python 2, give --python." if _is_old_python(trace) else ""
-            raise CourseBotError(f"It cannot be loaded:\n{trace}{hint}")
-        self._process, self._introduction = process, reply
+    def _start(self, python: str | None) -> Reply:
+        for _ in range(LOAD_ATTEMPTS):
+            # A replacement with the same seed might make the same fatal draw.
+            seed = (self._seed + self._starts) % 2**32
+            self._starts += 1
+            try:
+                self._process, loaded = self._launch.start(python, seed, LOAD_SECONDS)
+                return loaded
+            except ProcessLost as loss:
+                self._faults.append(
+                    TimeoutError(f"It was stuck for {LOAD_SECONDS:g} s while loading.")
+                    if loss.stuck
+                    else BotError(f"Its process {loss} while loading.")
+                )
+        raise LoadError(str(self._faults[-1]))
 
     def _notify(self, call: Call) -> None:
         name = call.callback
-        if name in self._introduction["idle"] or self._strikes[name] >= STRIKES:
+        if name in self._idle or self._strikes[name] >= STRIKES:
             return
         try:
             self._send(call, LOAD_SECONDS if name == GAME_START else NOTICE_SECONDS)
-        except (TimeoutError, CourseBotError) as fault:
+        except (TimeoutError, BotError) as fault:
             self._faults.append(fault)
             if isinstance(fault, TimeoutError) or self._process is None:
                 self._strikes[name] += 1
                 self._briefing.pop(name, None)
 
-    def _send(self, call: Call, seconds: float) -> dict[str, Any]:
+    def _send(self, call: Call, seconds: float) -> Reply:
         assert self._process
         overrun = f"{call.callback}() took longer than {1000 * seconds:g} ms"
         try:
-            reply = _request(self._process, (*call, seconds), seconds + GRACE_SECONDS)
+            reply = ask(self._process, (*call, seconds), seconds + GRACE_SECONDS)
         except ProcessLost as loss:
             self._process = None
             if loss.stuck:
                 raise TimeoutError(f"{overrun} and would not stop, so it was replaced.") from None
-            raise CourseBotError(
-                f"Its process {loss} in {call.callback}(), and was replaced."
-            ) from None
+            raise BotError(f"Its process {loss} in {call.callback}(), and was replaced.") from None
         if "late" in reply:
-            raise TimeoutError(f"{overrun}.\n{reply['late']}".rstrip())
+            raise TimeoutError(f"{overrun}.\n{self._launch.shorten(reply['late'])}".rstrip())
         if "error" in reply:
             outcome = ", and was folded" if call.callback == DECLARE_ACTION else ""
-            raise CourseBotError(f"{call.callback}() failed{outcome}:\n{reply['error']}")
+            trace = self._launch.shorten(reply["error"])
+            raise BotError(f"{call.callback}() failed{outcome}:\n{trace}")
         return reply
-
-
-def _request(process: Supervisor, message: object, seconds: float) -> dict[str, Any]:
-    reply, _ = process.exchange(json.dumps(message).encode() + b"\n", seconds, 0)
-    try:
-        return dict(json.loads(reply))
-    except (ValueError, TypeError, RecursionError):
-        raise process.give_up() from None
-
-
-def _is_old_python(trace: str) -> bool:
-    return any(sign in trace for sign in ("SyntaxError", "TabError", "cPickle", "xrange"))

@@ -12,8 +12,9 @@ from fourbet.bots.catalog import recipe_for
 from fourbet.bots.protocol import Bot, Observer, promises
 from fourbet.bots.recipe import Recipe
 from fourbet.bridges.course.leaks import Decision
+from fourbet.bridges.course.player import UnofferedRaiseError
 from fourbet.cards.notation import DECK, Cards, parse_cards
-from fourbet.game.actions import FOLD, Action, parse_action
+from fourbet.game.actions import FOLD, RAISE, Action, parse_action
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, View
 
@@ -57,6 +58,8 @@ def drills(rules: Rules, hands: int, seed: int) -> list[Drill]:
 
 def spar(bot: Recipe, drill: Drill, rules: Rules, seed: int) -> Iterator[Record]:
     """Play a drill as one game."""
+    if not drill.deals:
+        return
     with (
         seated(bot, rules, derive_seed("bot", seed)) as player,
         seated(recipe_for(drill.opponent), rules, derive_seed("opponent", seed)) as opponent,
@@ -93,7 +96,10 @@ class _Watched:
         self.decisions: list[Decision] = []
 
     def act(self, view: View) -> Action:
-        action = parse_action(self._bot.act(view))
+        try:
+            action = parse_action(self._bot.act(view))
+        except UnofferedRaiseError:
+            action = RAISE
         self.decisions.append(Decision(view, action))
         return action if action in view.offered else FOLD
 

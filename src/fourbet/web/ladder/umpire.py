@@ -10,6 +10,7 @@ from fourbet.arena.ladder import failure_to_start, play_challenge, play_pairing,
 from fourbet.arena.results import MatchResult
 from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.bots.recipe import Recipe
+from fourbet.bridges.course.submission import find_pythons
 from fourbet.errors import MalformedError
 from fourbet.web.database import Database
 from fourbet.web.ladder import challenges, finals, reports
@@ -42,7 +43,8 @@ class Umpire:
         with self._trial_turn:
             if self._missing_sandbox is None:
                 try:
-                    require_sandbox(self._settings.database, self._settings.python)
+                    for python in dict.fromkeys([None, *find_pythons(self._settings.python)]):
+                        require_sandbox(self._settings.database, python)
                     self._missing_sandbox = ""
                 except SandboxError as error:
                     self._missing_sandbox = str(error)
