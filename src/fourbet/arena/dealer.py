@@ -99,7 +99,10 @@ class Table:
         self.players = self._orders[self._small_blind]
         self._shuffles, self._shuffles_used = deals(derive_deal_seed(settings.seed), len(bots)), 0
         self._hand: Hand | None = None
-        self._current: RecordedHand | None = None  # the hand in play
+        self._in_hand = False
+        # Of the latest hand: its stacks by player and its cards, then the moves asked for.
+        self._opening: tuple[tuple[int, ...], Deal] = ((), Deal((), ()))
+        self._moves = ""
         self._record: list[RecordedHand] | None = [] if recorded else None  # finished hands
         self._start_referees()
         is_plain = len(bots) == 2 and stack is None and not self._listeners
@@ -110,7 +113,7 @@ class Table:
     @property
     def is_over(self) -> bool:
         """Whether the last hand has been played, or too few players have chips."""
-        return self._current is None and (self.hands_left <= 0 or not self._can_deal())
+        return not self._in_hand and (self.hands_left <= 0 or not self._can_deal())
 
     @property
     def player(self) -> int | None:
@@ -138,13 +141,14 @@ class Table:
         Return the events that the people at the table may see. A person's illegal action raises
         IllegalActionError, and changes nothing.
         """
-        if self.needs_action:
+        player = self.player
+        if player is not None and player not in self._referees:
             if action is None:
-                raise IllegalActionError(f"Player {self.player} is to act. Give their action.")
+                raise IllegalActionError(f"Player {player} is to act. Give their action.")
             return self._act(parse_action(action))
         if action is not None:
             raise IllegalActionError("No person is to act. Call step() without an action.")
-        if (player := self.player) is None:
+        if player is None:
             return self.deal()
         return self._act(self._referees[player].act(self.view()))
 
@@ -167,7 +171,7 @@ class Table:
 
     def play(self, shuffles: Iterator[Deal] | None = None) -> Iterator[PlayedHand]:
         """Play the rest of a game among bots, on `shuffles` or the table's own."""
-        if self._current:
+        if self._in_hand:
             yield self._play_out()
         while not self.is_over:
             yield self.play_hand(None if shuffles is None else next(shuffles))
@@ -186,14 +190,15 @@ class Table:
 
     def tallies(self) -> list[Tally]:
         """By player, each bot's actions, time and faults since the table was opened or loaded."""
-        referees = map(self._referees.get, range(len(self.bots)))
-        return [referee.tally() if referee else Tally() for referee in referees]
+        for player, referee in self._referees.items():
+            self._tallies[player] = referee.tally()
+        return self._tallies.copy()
 
     def save(self, path: PathLike) -> None:
         """Write the game so far, in the middle of a hand too. The file shows every card."""
         if self._record is None:
             raise FourbetError("This table keeps no record to save. Leave out recorded=False.")
-        record = [*self._record, self._current] if self._current else self._record
+        record = [*self._record, *[RecordedHand(*self._opening, self._moves)] * self._in_hand]
         game = SavedGame(self._settings, record, self.stacks, self.hands_left, self._shuffles_used)
         game.save(as_path("path", path))
 
@@ -253,6 +258,10 @@ class Table:
             player: Referee(bot, seconds) for player, bot in enumerate(self.bots) if bot is not None
         }
         self._listeners = {player: each for player, each in self._referees.items() if each.listens}
+        self._audience = [
+            each for player, each in self._listeners.items() if player in self.players
+        ]
+        self._tallies = [Tally() for _ in self.bots]
 
     def _next_players(self) -> tuple[int, ...]:
         order = self._orders[self._small_blind]
@@ -279,12 +288,12 @@ class Table:
         return checked_deal(deal, len(self._next_players()))
 
     def _in_play(self) -> Hand:
-        if self._current is None or self._hand is None:
+        if not self._in_hand or self._hand is None:
             raise IllegalActionError("Nobody is to act between hands. Call step() to deal.")
         return self._hand
 
     def _require_between_hands(self) -> None:
-        if self._current:
+        if self._in_hand:
             raise IllegalActionError(f"Finish this hand first: player {self.player} is to act.")
         if self.is_over:
             raise IllegalActionError("The game is over. Open a new Table.")
@@ -298,7 +307,8 @@ class Table:
         stacks = tuple([self.stacks[player] for player in players])
         hand = dealt_hand(Betting(self.rules, stacks), deal.holes[: len(players)], deal.board)
         self.players, self._hand = players, hand
-        self._current = RecordedHand(tuple(self.stacks), deal, "")
+        self._in_hand, self._opening, self._moves = True, (tuple(self.stacks), deal), ""
+        self._audience = [each for player, each in self._listeners.items() if player in players]
         events: list[Event] = []
         for seat, player in enumerate(players):
             if player in self._listeners:
@@ -307,22 +317,20 @@ class Table:
                 events.append(HandStarted(seat, hand.holes[seat], players, stacks))
         if hand.is_over:  # the blinds were all-in
             events += self._announce(_run_out(hand))
-            self._finish_hand(self._current, hand.net)
+            self._finish_hand(hand.net)
         return events
 
     def _act(self, action: Action) -> list[Event]:
-        hand, current = self._hand, self._current
-        assert hand and current
-        events = act_with_events(hand, action)
-        self._current = current = RecordedHand(current.stacks, current.deal, current.moves + action)
-        if isinstance(last := events[-1], HandEnded):
-            self._finish_hand(current, last.net)
+        assert self._hand
+        events = act_with_events(self._hand, action)
+        self._moves += action
+        if type(last := events[-1]) is HandEnded:
+            self._finish_hand(last.net)
         return self._announce(events)
 
     def _announce(self, events: list[Event]) -> list[Event]:
-        listeners = [each for player, each in self._listeners.items() if player in self.players]
         for event in events:
-            for referee in listeners:
+            for referee in self._audience:
                 referee.tell(event)
         return events
 
@@ -330,11 +338,18 @@ class Table:
         self._require_no_people()
         hand, players = self._hand, self.players
         assert hand
+        referees = [self._referees[player] for player in players]
         while (seat := hand.seat) is not None:
-            self._act(self._referees[players[seat]].act(hand.view()))
-        net = tuple(hand.net)
-        stacks = tuple(map(int.__sub__, hand.stacks, net))
-        return PlayedHand(players, stacks, hand.holes, hand.board, hand.history, net)
+            action = referees[seat].act(hand.view())
+            if self._audience:
+                self._act(action)
+            else:  # which spares making the events
+                hand.act(action)
+                self._moves += action
+        if self._in_hand:
+            self._finish_hand(hand.net)
+        stacks = tuple([self._opening[0][player] for player in players])
+        return PlayedHand(players, stacks, hand.holes, hand.board, hand.history, self._net)
 
     def _play_on_tree(self, node: Node, deal: Deal) -> PlayedHand:
         holes, runout = deal
@@ -343,16 +358,17 @@ class Table:
         while (seat := node.seat) is not None:
             node = node.after(referees[seat].act(node.view(holes[seat], runout)))
         self._hand = hand = dealt_hand(node.betting, holes[:2], runout)
-        net, stacks = tuple(hand.net), (DEEP_STACK, DEEP_STACK)
-        self._finish_hand(RecordedHand(stacks, deal, node.history.replace("/", "")), net)
-        return PlayedHand(players, stacks, hand.holes, hand.board, node.history, net)
+        stacks = (DEEP_STACK, DEEP_STACK)
+        self._opening, self._moves = (stacks, deal), node.history.replace("/", "")
+        self._finish_hand(hand.net)
+        return PlayedHand(players, stacks, hand.holes, hand.board, node.history, self._net)
 
-    def _finish_hand(self, hand: RecordedHand, net: Sequence[int]) -> None:
-        self._current = None
+    def _finish_hand(self, net: Sequence[int]) -> None:
+        self._in_hand, self._net = False, tuple(net)
         self.hands_left -= 1
         self._small_blind = (self.players[0] + 1) % len(self.bots)
         if self._record is not None:
-            self._record.append(hand)
+            self._record.append(RecordedHand(*self._opening, self._moves))
         if self._settings.stack is not None:
             for player, chips in zip(self.players, net, strict=True):
                 self.stacks[player] += chips

@@ -54,7 +54,14 @@ def play_game(game: Game) -> GameResult:
     seats = len(game.bots)
     with contextlib.ExitStack() as stack:
         bots = [stack.enter_context(_seated_or_absent(game, player)) for player in range(seats)]
-        table = Table(game.rules, bots, game.hands, stack=game.stack, small_blind=game.rotation)
+        table = Table(
+            game.rules,
+            bots,
+            game.hands,
+            stack=game.stack,
+            small_blind=game.rotation,
+            recorded=False,
+        )
         shuffle = derive_deal_seed(game.seed, game.round)
         hands = list(table.play(deals(shuffle, seats)))
         tallies = table.tallies()

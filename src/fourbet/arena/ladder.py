@@ -14,6 +14,7 @@ from fourbet.bots.catalog import recipe_for
 from fourbet.bots.hosting.faults import BotError, describe_error
 from fourbet.bots.hosting.isolation import start_bot
 from fourbet.bots.hosting.sandbox import SandboxError
+from fourbet.bots.protocol import Closer, Observer
 from fourbet.bots.recipe import Recipe
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, View
@@ -123,13 +124,13 @@ class _Contestant:
                 raise
 
     def observe(self, event: Event) -> None:
-        if hasattr(self._bot, "observe"):
+        if isinstance(self._bot, Observer):
             with self._on_the_clock():
                 self._bot.observe(event)
 
     def close(self) -> None:
         bot, self._bot = self._bot, None
-        if hasattr(bot, "close"):
+        if isinstance(bot, Closer):
             bot.close()
 
     @contextlib.contextmanager

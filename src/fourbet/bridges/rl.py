@@ -14,10 +14,10 @@ from fourbet.arena.tally import Tally
 from fourbet.arguments import whole_number
 from fourbet.bots.catalog import BotLike, recipe_for
 from fourbet.bots.hosting.faults import BotError
-from fourbet.cards.notation import format_cards
+from fourbet.cards.notation import DECK, format_cards
 from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.extras import needs_extra
-from fourbet.game.actions import ACTIONS, Action
+from fourbet.game.actions import ACTIONS, STREETS
 from fourbet.game.gamedef import RulesLike, as_rules
 from fourbet.game.hand import Hand
 from fourbet.game.rules import Rules
@@ -28,6 +28,7 @@ with needs_extra("rl", "The PettingZoo environment"):
     from pettingzoo import AECEnv
 
 _CARD_PLANES = (0, 0, 1, 1, 1, 2, 3)  # hole, flop, turn and river
+_CARD_BITS = 4 * len(DECK)
 
 
 class HoldemEnv(AECEnv):  # type: ignore[misc]
@@ -113,7 +114,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         legal = hand.legal_actions() if hand.seat == seat else ()
         return {
             "observation": self._encoder.encode(seat, hand.holes[seat] + hand.board, hand.history),
-            "action_mask": np.array([action in legal for action in Action], np.int8),
+            "action_mask": np.array([action in legal for action in ACTIONS], np.int8),
         }
 
     def last(self, observe: bool = True) -> Any:
@@ -171,9 +172,9 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
     def _play_to_a_learner(self, events: list[Event]) -> bool:
         """Go on from `events`. Return True at a learner's turn, or False at the hand's end."""
         table = self._started()
-        while table.player is not None:
-            if table.needs_action:
-                self.agent_selection = f"player_{table.player}"
+        while (turn := table.player) is not None:
+            if self._players[turn] is None:
+                self.agent_selection = f"player_{turn}"
                 return True
             events = table.step()
         ended = events[-1]
@@ -200,8 +201,8 @@ class _Encoder:
     def __init__(self, rules: Rules, seats: int) -> None:
         if rules.uncapped_heads_up:
             raise MalformedError("Uncapped betting does not fit an observation. Keep the cap.")
-        self._seats = seats
-        self._longest_street = seats + (seats - 1) * max(rules.max_raises)
+        self._actions_start = _CARD_BITS + seats
+        self._street_size = (seats + (seats - 1) * max(rules.max_raises)) * len(ACTIONS)
 
     def space(self) -> Any:
         size = len(self.encode(0, (), ""))
@@ -211,14 +212,15 @@ class _Encoder:
         )
 
     def encode(self, seat: int, cards: Sequence[int], history: str) -> NDArray[np.int8]:
-        planes = np.zeros((4, 52), np.int8)
+        bits = bytearray(self._actions_start + len(STREETS) * self._street_size)
         for plane, card in zip(_CARD_PLANES, cards, strict=False):
-            planes[plane, card] = 1
-        actions = np.zeros((4, self._longest_street, len(ACTIONS)), np.int8)
+            bits[plane * len(DECK) + card] = 1
+        bits[_CARD_BITS + seat] = 1
         for street, letters in enumerate(history.split("/")):
+            start = self._actions_start + street * self._street_size
             for turn, letter in enumerate(letters):
-                actions[street, turn, ACTIONS.index(letter)] = 1
-        return np.concatenate([planes.ravel(), np.arange(self._seats) == seat, actions.ravel()])
+                bits[start + turn * len(ACTIONS) + ACTIONS.index(letter)] = 1
+        return np.frombuffer(bits, np.int8)
 
 
 def _require_no_error(name: str, tally: Tally) -> None:

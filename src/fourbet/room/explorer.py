@@ -13,7 +13,7 @@ from fourbet.cards.holes import HOLES, STARTING_HAND, holes_without
 from fourbet.cards.notation import Cards, format_cards, parse_cards
 from fourbet.cards.ranges import STARTING_HAND_NAMES
 from fourbet.errors import MalformedError
-from fourbet.game.actions import RAISE, STREETS, Action
+from fourbet.game.actions import ACTIONS, RAISE, STREETS, Action
 from fourbet.game.betting import Betting, replay
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import Rules
@@ -52,7 +52,7 @@ def explore(agent: str, rules: Rules, history: str, board: str) -> dict[str, Any
     reach = live.astype(np.float64)
     for spot, move in line:
         if spot.seat == end.seat:
-            reach *= mixes(spot)[:, list(Action).index(move)]
+            reach *= mixes(spot)[:, ACTIONS.index(move)]
     return found | {"play": _play(mixes(end), reach, live)}
 
 

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.errors import MalformedError
+from fourbet.game.actions import ACTIONS as ACTIONS
 from fourbet.game.actions import FOLD
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
 from fourbet.solver.lanes import LANES, Floats, aligned_zeros, padded
 
-ACTIONS = "fcr"
 MAX_LINES = 4096
 
 

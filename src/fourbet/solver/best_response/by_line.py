@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from fourbet.game.actions import TURN
 from fourbet.solver.best_response.responder import Responder, Response
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import LANES, Floats
-
-_TURN = 2
 
 
 class LineResponder(Responder):
@@ -14,7 +13,7 @@ class LineResponder(Responder):
 
     def sample(self, board: Board, rng: np.random.Generator) -> Response:
         """Estimate the gains from one line to the flop or the turn, drawn by its chance."""
-        start = board[: self.deck.board_sizes[_TURN]]
+        start = board[: self.deck.board_sizes[TURN]]
         reach = self.reach(start)
         probs = np.maximum(
             (reach[0] * self.deck.unblocked_reach(reach[1])).sum(axis=0, dtype=float), 0
@@ -24,7 +23,7 @@ class LineResponder(Responder):
         probs /= probs.sum()
         line = int(rng.choice(len(probs), p=probs))
         responder: Responder = self
-        if self.deck.street(board) < _TURN:
+        if self.deck.street(board) < TURN:
             reach[:, :, np.arange(len(probs)) != line] = 0
         else:
             responder, reach = self._within(line), _only(reach, line)
@@ -34,7 +33,7 @@ class LineResponder(Responder):
         return Response(values, gains / probs[line])
 
     def respond_from(self, board: Board, reach: Floats) -> Response:
-        if self.deck.street(board) != _TURN:
+        if self.deck.street(board) != TURN:
             return super().respond_from(board, reach)
         values, gains = np.zeros_like(reach), np.zeros((2, 2))
         for line in np.flatnonzero(reach.any(axis=(0, 1))).tolist():

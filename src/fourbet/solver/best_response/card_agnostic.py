@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLE_COUNT, HOLES
 from fourbet.cards.isomorphism import HOLE_MAPS, canonical
+from fourbet.game.actions import FLOP, RIVER, TURN
 from fourbet.game.rules import Rules
 from fourbet.jit import kernel
 from fourbet.solver.abstraction.strength import sort_by_score
@@ -24,7 +25,6 @@ from fourbet.solver.tree import Street, StreetTree
 
 _OPPOSING_HANDS = 990  # on the river
 _ANY_BOARD = (0, 5, 10, 15, 20)
-FLOP, TURN, RIVER = 1, 2, 3
 
 
 class _Kinds(NamedTuple):
