@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from fourbet import play_match
 from fourbet.histories.reading import read_hands
 from fourbet.solver.blueprint import FORMAT as BLUEPRINT
 from fourbet.training.blueprint.run import Run
@@ -126,6 +127,47 @@ def test_a_closed_pipe_is_silent_and_a_full_disk_gets_one_line(form):
     if Path("/dev/full").exists():
         status, (line,) = run(os.open("/dev/full", os.O_WRONLY))
         assert (status, "No space left" in line) == (2, True)
+
+
+def test_ctrl_c_in_the_middle_of_a_game_keeps_its_hands():
+    class Impatient:
+        decisions = 0
+
+        def act(self, view):
+            Impatient.decisions += 1
+            if Impatient.decisions > 5:
+                raise KeyboardInterrupt
+            return "f"
+
+    with pytest.raises(KeyboardInterrupt):
+        play_match([Impatient, "raise"], hands=100, raw=True, log="mine.log")
+    assert len(list(read_hands(["mine.log"]))) == 5
+    assert Path("mine.log").read_text().splitlines()[-1].startswith("SCORE")
+
+
+UNCAPPED = """numPlayers 2\nnumRounds 4\nblind 10 5\nraiseSize 10 10 20 20\nfirstPlayer 2
+numSuits 4\nnumRanks 13\nnumHoleCards 2\nnumBoardCards 0 3 1 1"""
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (("match", "raise", "call", "--hands", 10**11), "at most 1,000,000,000 hands"),
+        (("match", "raise", "call", "--hands", 10**9, "--game-hands", 1), "10,000,000 games"),
+        (("tournament", "raise", "call", "--hands", 10**11), "at most 1,000,000,000 hands"),
+        (("tune", "lookahead", "--hands", 10**11, "--workers", 1), "at most 1,000,000,000 hands"),
+        (("match", "raise", "call", "--stack", 10**30), "at most"),
+        (("match", "raise", "call", "--workers", 10**9), "at most 10,000"),
+        (("exploit", "call", "--rules", "uncapped.game", "--workers", 1), "too large"),
+        (("match", "call", "call", "--rules", "a" * 300), "a" * 20),
+        (("stats", "a" * 300), "a" * 20),
+        (("match", "~nobodyhere/bot.py", "call"), "nobodyhere"),
+    ],
+    ids=range(10),
+)
+def test_what_is_past_a_limit_is_refused(cli, command, cause):
+    Path("uncapped.game").write_text(UNCAPPED)
+    assert cause in cli(*command).refusal
 
 
 def test_control_characters_are_shown_as_text(cli):

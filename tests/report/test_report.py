@@ -3,9 +3,10 @@ import re
 
 import pytest
 
+from fourbet.errors import MalformedError
 from fourbet.report import markup
 from fourbet.report.exhibits import exhibit_of
-from fourbet.report.logs import read_log
+from fourbet.report.logs import Log, read_log
 from fourbet.report.quotes import fill_quotes
 from fourbet.solver.blueprint import SHIPPED
 
@@ -147,3 +148,20 @@ def test_a_damaged_log_is_named_and_nothing_is_written(cli, folder, damage, caus
 def test_a_mistake_in_the_text_is_named(cli, folder, text, cause):
     (folder / "text.md").write_text(text)
     assert cause in cli("report", "text.md").refusal
+
+
+def test_text_comes_out_as_written(tmp_path):
+    log = Log(tmp_path, None, {"name": "__init__.py *a*", "hands": 4})
+    text = fill_quotes(
+        "<!-- hidden -->\n#\xa0Title\n\n{{m.json name}} <!-- hidden --> `<!-- code -->`[^1]\n\n"
+        "3. three\n\n[^1]: note",
+        lambda name: log,
+    )
+    blocks = markup.parse(text)
+    typst = markup.Converter(lambda address, caption: "").blocks(blocks)
+    assert blocks[0].tag == "h1"
+    assert "hidden" not in typst
+    for part in ("__init__.py *a*", "<!-- code -->", "enum(start: 3)", "[^1]: note"):
+        assert part in typst
+    with pytest.raises(MalformedError, match="Cannot quote"):
+        fill_quotes("{{m.json hands:9999999999d}}", lambda name: log)

@@ -1,7 +1,7 @@
 """One game of a match, as a job that any worker can run."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -49,8 +49,8 @@ class GameResult:
     absent: dict[int, LoadError] = field(default_factory=dict)  # players that did not start
 
 
-def play_game(game: Game) -> GameResult:
-    """Build fresh bots, and play the game."""
+def play_game(game: Game, log: Callable[[PlayedHand], None] | None = None) -> GameResult:
+    """Build fresh bots, and play the game. Hands that are given to `log` are not kept."""
     seats = len(game.bots)
     with contextlib.ExitStack() as stack:
         bots = [stack.enter_context(_seated_or_absent(game, player)) for player in range(seats)]
@@ -63,7 +63,11 @@ def play_game(game: Game) -> GameResult:
             recorded=False,
         )
         shuffle = derive_deal_seed(game.seed, game.round)
-        hands = list(table.play(deals(shuffle, seats)))
+        hands = []
+        for hand in table.play(deals(shuffle, seats)):
+            hands.append(hand)
+            if log:
+                log(hand)
         tallies = table.tallies()
         # A fault is not drawn from a strategy, and a strategy says nothing of short stacks.
         strategies: list[Strategy | None] = [
@@ -75,7 +79,8 @@ def play_game(game: Game) -> GameResult:
             corrected, strategies = _without_luck(game, hands, strategies)
     known = [strategy is not None for strategy in strategies]
     absent = {player: bot.failure for player, bot in enumerate(bots) if isinstance(bot, _Absent)}
-    return GameResult(net, corrected, tallies, known, hands if game.keep_hands else [], absent)
+    kept = hands if game.keep_hands and not log else []
+    return GameResult(net, corrected, tallies, known, kept, absent)
 
 
 @contextlib.contextmanager

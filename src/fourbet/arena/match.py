@@ -28,11 +28,12 @@ from fourbet.bots.recipe import Recipe
 from fourbet.errors import MalformedError
 from fourbet.game.gamedef import RulesLike, as_rules
 from fourbet.game.rules import Rules
-from fourbet.workers import Progress, Workers
+from fourbet.workers import InProcess, Progress, Workers
 from fourbet.workers.choosing import WorkersLike, workers_for
 from fourbet.workers.local import Processes
 
 MISS = 0.05
+MAX_HANDS, MAX_GAMES = 10**9, 10**7  # each hand's result is kept in memory
 _HANDS_BEFORE_A_LOOK = 1000  # fewer have too rough a mean for the interval to be trusted
 
 
@@ -53,6 +54,10 @@ class Terms:
         for name in ("hands", "game_hands", "stack"):
             if (count := getattr(self, name)) is not None and whole_number(name, count) < 1:
                 raise MalformedError(f"A match needs {name} of 1 or more, not {count}.")
+        if self.hands > min(MAX_HANDS, MAX_GAMES * (self.game_hands or self.hands)):
+            raise MalformedError(
+                f"A match has at most {MAX_HANDS:,} hands, in {MAX_GAMES:,} games. Ask for fewer."
+            )
         if self.rules.course_all_ins and self.stack and self.stack < self.rules.big_blind:
             raise MalformedError(
                 f"The {self.rules.name} rules need a stack of a big blind, {self.rules.big_blind}."
@@ -124,7 +129,8 @@ def play_match(
             log = closing.enter_context(hand_log(as_path("log", log), rules, names, terms.seed))
         if terms.method(len(recipes)) == "aivat":
             _compile_aivat(rules)
-        results = _all_present(recipes, _play_all(terms.games(recipes, log is not None), pool))
+        games = terms.games(recipes, log is not None)
+        results = _all_present(recipes, _play_all(games, pool, log))
         played = in_rounds(terms, len(recipes), _reported(results, hands, progress, log))
         if until_decided:
             return conclude(recipes, terms, *_until_decided(played, terms, len(recipes)))
@@ -169,12 +175,17 @@ def _compile_aivat(rules: Rules) -> None:
     warm_up(rules)
 
 
-def _play_all(games: Iterator[Game], workers: Workers) -> Iterator[GameResult]:
+def _play_all(
+    games: Iterator[Game], workers: Workers, log: Callable[[PlayedHand], None] | None
+) -> Iterator[GameResult]:
+    """A game in this process logs each hand as it ends, so that Ctrl-C loses none."""
+    if isinstance(workers, InProcess):
+        yield from (play_game(game, log) for game in games)
     if isinstance(workers, Processes):
         # This process is warm already, so it plays the first game while the others start.
         first, *others = itertools.islice(games, workers.count)
         started = [workers.submit(play_game, game) for game in others]
-        yield play_game(first)
+        yield play_game(first, log)
         yield from (game.result() for game in started)
     yield from workers.map(play_game, games)
 

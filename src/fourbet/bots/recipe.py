@@ -1,5 +1,6 @@
 """A description of a bot, from which any process can build a fresh one for each game."""
 
+import contextlib
 import dataclasses
 import inspect
 import pkgutil
@@ -30,6 +31,20 @@ class Recipe:
 
     def with_options(self, **options: Any) -> "Recipe":
         return dataclasses.replace(self, options={**self.options, **options})
+
+    def own_parts(self) -> str:
+        """Text that changes with a user's code, files or options. Empty for a plain built-in."""
+        parts = [
+            f"{name}={value.digest if isinstance(value, Bundle) else repr(value)}"
+            for name, value in sorted(self.options.items())
+        ]
+        if isinstance(self.factory, Source):
+            parts += [self.factory.bundle.digest, self.factory.file, str(self.factory.class_name)]
+        elif not isinstance(self.factory, str):
+            parts.append(getattr(self.factory, "__qualname__", ""))
+            with contextlib.suppress(OSError, TypeError):  # it was typed at a prompt, say
+                parts.append(inspect.getsource(self.factory))
+        return " ".join(parts)
 
     def load(self) -> Factory:
         """The bot's class. A user's code is imported into this process."""

@@ -9,7 +9,15 @@ from fourbet.errors import MalformedError
 from fourbet.game.gamedef import find_game
 from fourbet.game.rules import Rules
 
-POSITIVE = validators.Number(gt=0)
+MAX_NUMBER = 10**18  # larger ones do not fit the machine's integers
+
+
+def _not_huge(kind: object, value: object) -> None:
+    if isinstance(value, int) and value > MAX_NUMBER:
+        raise ValueError(f"Must be at most {MAX_NUMBER:,}.")
+
+
+POSITIVE = (validators.Number(gt=0), _not_huge)
 
 RulesOption = Annotated[
     str, Parameter(help="The rule set: standard, handout, nus, umass or an ACPC .game file.")

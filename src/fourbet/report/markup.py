@@ -28,6 +28,7 @@ def shield(text: str) -> str:
 def parse(text: str) -> list[Node]:
     """Comments are dropped, `<br>` breaks a line, and any other HTML is text."""
     text = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text)
+    text = text.replace("[^", shield("[^"))  # or a footnote would be taken for a link's address
     tokens = []
     for token in _parser(html=True).parse(text):
         is_html = token.type == "html_block"

@@ -5,6 +5,7 @@ street's actions, so a kernel walks it once for a vector of lines. Chips are in 
 """
 
 import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -119,6 +120,10 @@ def betting_tree(rules: Rules, *, free_folds: bool = False) -> tuple[Street, ...
     """The deep-stacked heads-up tree. It leaves out folding a free check, unless asked."""
     if rules.uncapped_heads_up and rules.raises_per_hand is None:
         raise MalformedError("The solver needs a finite tree: cap the raises heads-up too.")
+    *early, last = rules.max_raises
+    lines_at_least = math.prod(2 * raises + 1 for raises in early)
+    if rules.raises_per_hand is None and (lines_at_least > MAX_LINES or last > 255):
+        raise MalformedError("The betting tree is too large to solve: allow fewer raises.")
     streets = []
     starts: list[Betting | None] = [Betting(rules)]
     for street in range(len(rules.bets)):

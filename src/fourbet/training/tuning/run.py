@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fourbet.arena.match import check_bot
+from fourbet.arena.match import Terms, check_bot
 from fourbet.bots.catalog import HEADS_UP_ONLY
 from fourbet.bots.parameters import TUNED, Values, filled, read_space, read_styles
 from fourbet.bots.recipe import Recipe
@@ -162,6 +162,7 @@ def _checkpoint_of(path: Path) -> Path:
 
 
 def _task(plan: Plan) -> Task:
+    Terms(plan.rules, plan.hands, plan.seed)  # a round is held to the limits of a match
     bot = plan.bot.load()
     space = read_space(getattr(bot, "PARAMETERS", None), plan.bot.name)
     if plan.start and space.keys().isdisjoint(plan.start):
