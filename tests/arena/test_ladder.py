@@ -52,7 +52,7 @@ def test_a_holder_that_no_longer_starts_loses_the_flag():
         def __init__(self):
             raise ValueError("a file is missing")
 
-    assert "a file is missing" in ladder.failure_to_start(recipe_for(Broken), NUS)
+    assert "a file is missing" in ladder.try_out(recipe_for(Broken), NUS).failure
     assert ladder.takes_flag(challenge(Raiser, Broken, hands=200).bots[0])
 
 

@@ -5,13 +5,14 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
-from fourbet.arena.games import Game, GameResult, play_game
+from fourbet.arena.games import Game, GameResult, play_game, seated
 from fourbet.arena.match import Terms, conclude, in_rounds
 from fourbet.arena.results import BotResult, MatchResult, Round, estimate_of
 from fourbet.bots.catalog import recipe_for
-from fourbet.bots.hosting.faults import BotError, describe_error
+from fourbet.bots.hosting.entry import Hosted
+from fourbet.bots.hosting.faults import BotError, LoadError, describe_error
 from fourbet.bots.hosting.isolation import start_bot
 from fourbet.bots.hosting.sandbox import SandboxError
 from fourbet.bots.protocol import Closer, Observer
@@ -37,10 +38,30 @@ def takes_flag(challenger: BotResult) -> bool:
     return challenger.mbb_per_hand - challenger.ci95 > 0
 
 
-def failure_to_start(bot: Recipe, rules: Rules) -> str | None:
-    """Why the bot cannot play at all, if it cannot."""
-    with contextlib.closing(_Contestant(bot, rules, 0, SECONDS_TO_SPARE)) as contestant:
-        return describe_error(contestant.failure) if contestant.failure else None
+class Tryout(NamedTuple):
+    """What starting a bot once showed, in words for its team."""
+
+    failure: str | None = None  # why it cannot play at all
+    entry: str | None = None  # the file and class that play, and their Python
+    warning: str | None = None
+
+
+def try_out(bot: Recipe, rules: Rules) -> Tryout:
+    try:
+        with seated(bot, rules, 0) as started:
+            entry = str(started.entry) if isinstance(started, Hosted) else None
+            return Tryout(None, entry, getattr(started, "setup_note", None) or None)
+    except SandboxError:
+        raise
+    except Exception as error:
+        return Tryout(_in_a_teams_words(error))
+
+
+def _in_a_teams_words(error: Exception) -> str:
+    """A team can neither install a library on the server nor choose its Python."""
+    if isinstance(error, LoadError) and error.option and not error.is_ambiguous:
+        return f"{describe_error(error)}\n\nYour teacher chooses the ladder's Python and libraries."
+    return describe_error(error)
 
 
 def play_challenge(
@@ -56,7 +77,7 @@ def play_challenge(
     The match stops for futility after any round that leaves the challenger's whole 99% interval
     below zero. It never stops early for a win, so the looks add no false wins.
     """
-    bots, terms = _seated((challenger, holder), rules, hands, seed)
+    bots, terms = _match_of((challenger, holder), rules, hands, seed)
     rounds: list[Round] = []
     for games in in_rounds(terms, len(bots), map(play, terms.games(bots))):
         rounds.append(games)
@@ -68,11 +89,11 @@ def play_challenge(
 
 def play_pairing(first: Recipe, second: Recipe, rules: Rules, hands: int, seed: int) -> MatchResult:
     """A match of the final. Its margin counts, so it is always played out."""
-    bots, terms = _seated((first, second), rules, hands, seed)
+    bots, terms = _match_of((first, second), rules, hands, seed)
     return conclude(bots, terms, list(in_rounds(terms, 2, map(play_game, terms.games(bots)))))
 
 
-def _seated(
+def _match_of(
     bots: Sequence[Recipe | None], rules: Rules, hands: int, seed: int
 ) -> tuple[list[Recipe], Terms]:
     game_hands = min(GAME_HANDS, (hands + 1) // 2)

@@ -41,6 +41,9 @@ def test_the_flag_is_taken_and_defended_and_faults_stay_with_their_team(
         files = {"submission/custom_player.py": FAULTY_PLAYER, "submission/motto.txt": "our plan"}
         lost = course.challenge(kings, files)
         assert (lost["state"], lost["holder"]["team"]) == ("lost", "Aces")
+        report = lost["reports"]["challenger"]
+        assert report["entry"].startswith("submission/custom_player.py:CustomPlayer under Python 3")
+        assert "setup_ai" in report["faults"][0]["detail"]
         refused = course.challenge(kings, "import no_such_module")
         assert refused["state"] == "refused" and "no_such_module" in str(refused["reports"])
 

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from fourbet.arena.ladder import Tryout
 from fourbet.web.ladder import dealers, umpire
 from fourbet.workers import InProcess
 
@@ -86,7 +87,7 @@ def pairings(monkeypatch, script):
         return play(*[umpire.Recipe("call", "fourbet.bots.baselines:Caller")] * 2, *terms)
 
     monkeypatch.setattr(dealers.Dealers, "submit", lambda self, *job: InProcess().submit(*job))
-    monkeypatch.setattr(umpire, "failure_to_start", lambda *given: None)
+    monkeypatch.setattr(umpire, "try_out", lambda *given: Tryout())
     monkeypatch.setattr(umpire, "play_pairing", play_callers)
     return begun
 

@@ -1,8 +1,10 @@
+import re
 import zipfile
 
 import pytest
 
-from fourbet import MalformedError
+from fourbet import MalformedError, Rules
+from fourbet.arena.ladder import try_out
 from fourbet.web.ladder import uploads
 from fourbet.web.ladder.uploads import Upload, read_upload
 
@@ -94,3 +96,21 @@ def test_what_is_discarded_counts_towards_no_limit(read, monkeypatch):
     venv = {f"team/.venv/lib/{number}.py": "" for number in range(10_001)}
     files = {"team/": "", "team/mine.py": BOT, "team/.venv/big.so": bytes(2**21), **venv}
     assert list(read(files).factory.bundle.files) == ["team/mine.py"]
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (PLAYER + "print 'old'", "looks like Python 2.*teacher"),
+        (PLAYER + "import torchless", "torchless.*teacher"),
+        (PLAYER + "def setup_ai(): open('weights.json')", r"line 4, in setup_ai.*weights\.json"),
+        (PLAYER.replace("Custom", "A") + PLAYER.replace("Custom", "B"), "Add a setup_ai"),
+        (BOT + BOT.replace("Mine", "Other"), "Keep only one"),
+    ],
+    ids=["Python 2", "library", "setup_ai", "two course bots", "two bots"],
+)
+def test_a_bot_that_cannot_start_gets_advice_that_a_student_can_follow(sandbox, code, words):
+    bot = read_upload(Upload("mine.py", code.encode()), sealed=True)
+    failure = try_out(bot, Rules.named("nus")).failure
+    assert re.search(words, failure, re.DOTALL)
+    assert not re.search(r"--python|Install|:(APlayer|Mine)|the path", failure)

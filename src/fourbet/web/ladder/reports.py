@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fourbet.arena.ladder import Tryout
 from fourbet.arena.results import BotResult, MatchResult
 from fourbet.arena.tally import Fault
 
@@ -23,6 +24,14 @@ def report(bot: BotResult) -> Json:
     return {**figures, "faults": [_legible(fault) for fault in bot.tally.faults]}
 
 
+def challengers_report(bot: BotResult, tryout: Tryout) -> Json:
+    """It also says which of the upload's classes played, and what was amiss in loading it."""
+    found = report(bot)
+    warnings = [loading_fault(tryout.warning)] if tryout.warning else []
+    entry = tryout.entry and _shortened(tryout.entry)
+    return {**found, "entry": entry, "faults": warnings + found["faults"]}
+
+
 def scored(bot: BotResult) -> Json:
     return {**report(bot), **_part(bot, "mbb_per_hand", "ci95")}
 
@@ -36,6 +45,9 @@ def _part(bot: BotResult, *keys: str) -> Json:
 
 
 def _legible(fault: Fault) -> Json:
+    return fault._replace(detail=_shortened(fault.detail))._asdict()
+
+
+def _shortened(text: str) -> str:
     """A bot chooses its own words, of any length and in any encoding."""
-    detail = fault.detail[-_MAX_FAULT_LENGTH:].encode(errors="replace").decode()
-    return fault._replace(detail=detail)._asdict()
+    return text[-_MAX_FAULT_LENGTH:].encode(errors="replace").decode()

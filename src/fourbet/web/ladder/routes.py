@@ -9,6 +9,7 @@ from fastapi import APIRouter, FastAPI, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
+from fourbet.errors import MissingExtraError
 from fourbet.web.database import Database
 from fourbet.web.dependencies import Chosen, Stored
 from fourbet.web.ladder import challenges, final_table, finals, standings, teams
@@ -141,9 +142,13 @@ async def upload(
     def accept() -> int:
         if refusal := umpire.refusal():
             raise HTTPException(503, refusal)
-        umpire.read(upload)  # what holds no bot is refused now, and costs no turn
         try:
+            umpire.read(upload)  # what holds no bot is refused now, and costs no turn
             return challenges.accept(database, team, upload, received, settings.uploads_a_day)
+        except MissingExtraError as error:
+            raise HTTPException(
+                503, f"The server lacks something. Tell your teacher: {error}"
+            ) from None
         except challenges.UploadsClosedError as error:
             raise HTTPException(403, str(error)) from None
         except challenges.TooManyUploadsError as error:

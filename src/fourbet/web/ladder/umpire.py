@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 from fourbet.arena.games import Game, GameResult, play_game
-from fourbet.arena.ladder import failure_to_start, play_challenge, play_pairing, takes_flag
+from fourbet.arena.ladder import play_challenge, play_pairing, takes_flag, try_out
 from fourbet.arena.results import MatchResult
 from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.bots.recipe import Recipe
@@ -127,12 +127,20 @@ class Umpire:
 
         self.playing = challenge.id, 0
         challenger = self._bot_of(challenge.id)
-        if cause := self._dealers.run(is_wanted, failure_to_start, challenger, rules):
-            return Verdict("refused", own_report={"faults": [reports.loading_fault(cause)]})
+        tryout = self._dealers.run(is_wanted, try_out, challenger, rules)
+        if tryout.failure:
+            return Verdict(
+                "refused", own_report={"faults": [reports.loading_fault(tryout.failure)]}
+            )
         holder = self._bot_of(challenge.holder) if challenge.holder else None
         match = play_challenge(challenger, holder, rules, hands, challenge.seed, play)
-        stored = reports.result(match, hands), *map(reports.report, match.bots)
-        return Verdict("won" if takes_flag(match.bots[0]) else "lost", *stored)
+        own, holders = match.bots
+        return Verdict(
+            "won" if takes_flag(own) else "lost",
+            reports.result(match, hands),
+            reports.challengers_report(own, tryout),
+            reports.report(holders),
+        )
 
     def _go_on_with(self, final: Final) -> None:
         """Try one of its bots out, or else play its pairings until an upload is waiting."""
@@ -140,7 +148,7 @@ class Umpire:
         if final.untried:
             entry = final.untried[0]
             bot = self._bot_of(entry.match)
-            cause = self._dealers.run(is_wanted, failure_to_start, bot, final.rules)
+            cause = self._dealers.run(is_wanted, try_out, bot, final.rules).failure
             fault = reports.loading_fault(cause) if cause else None
             finals.record_trial(self._database, final, entry, fault)
             return

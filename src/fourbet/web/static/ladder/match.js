@@ -68,6 +68,7 @@ function report(side, found) {
   return el(
     "section.panel.report",
     el("div.row.spread", el("h2", `Your bot, ${side.bot}`), el("span.muted.small", "Only your team sees this")),
+    found.entry && el("p.muted.small", `What played was ${found.entry}.`),
     measures && figures(Object.entries(measures)),
     found.faults.length ? found.faults.map(fault) : el("p.good", "It made no fault."),
   );
