@@ -10,6 +10,8 @@ from fourbet.bots.recipe import Recipe
 from fourbet.training.tuning import pool
 from fourbet.training.tuning.method import Task
 from fourbet.training.tuning.run import Plan, Run
+from fourbet.training.tuning.trials import TrialPlayer
+from fourbet.training.tuning.verdict import judge
 
 OWN_BOT = """
 class Nervous:
@@ -140,3 +142,40 @@ def test_bad_input_is_refused_and_writes_nothing(cli, tmp_path, arguments, cause
     (tmp_path / "upside_down.py").write_text(OWN_BOT.replace("2, 15", "15, 2"))
     assert cause in cli("tune", *arguments, *QUICK).refusal
     assert not list(tmp_path.glob("*tuned*"))
+
+
+@pytest.mark.parametrize(
+    ("gain", "ci95", "outcome"),
+    [
+        (181, 180, "better"),
+        (-152, 180, "undecided"),
+        (-181, 180, "worse"),
+        (9, np.inf, "undecided"),
+    ],
+)
+def test_the_verdict_needs_the_whole_interval_on_one_side(gain, ci95, outcome):
+    method = pool.QPool(Task({"x": Parameter(0, -1, 1)}, {"x": 0}, Rules(), hands=56))
+
+    def play(trials):
+        assert [trial.players for trial in trials] == [({"x": 1}, {"x": 0})]
+        return [[SimpleNamespace(mbb_per_hand=gain, ci95=ci95)]]
+
+    assert judge({"x": 1}, method, play, 99, seed=0)[::3] == (outcome, 100)
+    assert judge({"x": 0}, method, play, 99, seed=0).outcome == "unchanged"
+
+
+def test_a_run_ends_with_a_verdict_on_deals_that_it_never_saw(cli, tmp_path, monkeypatch):
+    seeds, play = [], TrialPlayer.__call__
+
+    def watched(self, trials):
+        seeds.append({trial.seed for trial in trials})
+        return play(self, trials)
+
+    monkeypatch.setattr(TrialPlayer, "__call__", watched)
+    command = ("tune", "lookahead", "--rounds", 2, "--seed", 1, *QUICK)
+    run = cli(*command)
+    assert "Verdict: undecided. In 112 fresh hands" in run.out and "learned" not in run.out
+    assert seeds.pop().isdisjoint(set().union(*seeds))
+    closer = cli(*command, "--verdict-hands", 200, "--json").json["verdict"]
+    assert closer["hands"] == 200
+    assert TUNED.load_json(tmp_path / "lookahead-tuned.json")["verdict"] == closer

@@ -34,7 +34,16 @@ from fourbet.errors import MalformedError
 from fourbet.report.figures import check_plot
 from fourbet.report.tuning import plot_tuning
 from fourbet.training.tuning.run import Plan, Run, read_earlier
+from fourbet.training.tuning.verdict import Verdict
 from fourbet.workers import open_workers
+
+_VERDICT_ROUNDS = 2
+_ADVICE = {
+    "better": "That is more than luck.",
+    "undecided": "That may be luck, so nothing is proved. Go on with more --rounds, or measure "
+    "more closely with more --verdict-hands.",
+    "worse": "Keep the starting values, and tune with more --hands a round.",
+}
 
 
 def tune(
@@ -45,6 +54,7 @@ def tune(
     rules: RulesOption = "standard",
     rounds: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 20,
     hands: Annotated[int, Parameter(validator=POSITIVE)] = 10_000,
+    verdict_hands: Annotated[int | None, Parameter(validator=POSITIVE)] = None,
     against: Annotated[tuple[str, ...], Parameter(negative=())] = (),
     seats: int | None = None,
     start: Path | None = None,
@@ -68,6 +78,8 @@ def tune(
         Rounds in all. The same command with more of them resumes the run.
     hands
         Hands a round.
+    verdict_hands
+        Fresh hands in which the result meets the starting values. By default, two rounds' worth.
     against
         Another bot for the configurations to meet. May be repeated.
     seats
@@ -104,12 +116,13 @@ def tune(
     words += ["--hands", hands, "--seed", plan.seed, *(["--start", start] if start else [])]
     words += [word for other in against for word in ("--against", other)]
     words += ["--seats", seats] if seats else []
+    words += ["--verdict-hands", verdict_hands] if verdict_hands else []
     run = Run(plan, out, shlex.join(map(str, words)))
     with open_workers(workers, scheduler) as pool, progress_bar("Tuning") as progress:
         for point in run.play(rounds, pool, progress):
-            spread = plus_minus(math.inf if point.ci95 is None else point.ci95)
-            gain = f"{signed(point.mbb_per_hand)} {spread} mbb a hand"
+            gain = _gain(point.mbb_per_hand, point.ci95)
             notices.print(f"Round {point.round}: the best wins {gain} from the starting values.")
+        verdict = run.conclude(verdict_hands or _VERDICT_ROUNDS * hands, pool)
     if plot:
         plot_tuning(run, plot)
     warnings = run.method.warnings(run.state) if run.curve else []
@@ -117,11 +130,26 @@ def tune(
         notices.print(warning)
     if json:
         found = {"parameters": run.parameters, "curve": [point._asdict() for point in run.curve]}
-        print_json({"file": str(out), "seed": plan.seed, **found, "warnings": warnings})
+        judged = {"warnings": warnings, "verdict": verdict._asdict()}
+        print_json({"file": str(out), "seed": plan.seed, **found, **judged})
     else:
-        _show(run)
+        _show(run, verdict)
         trial = shlex.join(["fourbet", "match", str(out), bot, "--rules", rules])
-        results.print(f"Try it: {trial}", soft_wrap=True)
+        results.print(f"Try it: {trial}\n\n{_worded(verdict)}", soft_wrap=True)
+
+
+def _gain(mbb_per_hand: float, ci95: float | None) -> str:
+    return f"{signed(mbb_per_hand)} {plus_minus(math.inf if ci95 is None else ci95)} mbb per hand"
+
+
+def _worded(verdict: Verdict) -> str:
+    if verdict.outcome == "unchanged":
+        return "Verdict: unchanged. The run ended at the values that it started from."
+    return (
+        f"Verdict: {verdict.outcome}. In {verdict.hands:,} fresh hands, the result won "
+        f"{_gain(verdict.mbb_per_hand, verdict.ci95)} from the starting values. "
+        f"{_ADVICE[verdict.outcome]}"
+    )
 
 
 def _source(bot: str, out: Path) -> str:
@@ -138,8 +166,9 @@ def _source(bot: str, out: Path) -> str:
     return f"{source}:{class_name}" if class_name else source
 
 
-def _show(run: Run) -> None:
-    table = new_table("parameter", "start", "learned", "range")
+def _show(run: Run, verdict: Verdict) -> None:
+    result = "learned" if verdict.outcome == "better" else "ended at"
+    table = new_table("parameter", "start", result, "range")
     task = run.method.task
     for name, parameter in task.space.items():
         start, learned = f"{task.start[name]:.3g}", f"{run.parameters[name]:.3g}"

@@ -22,12 +22,14 @@ class CurvePoint(NamedTuple):
     parameters: Values
 
 
-def gain_of(best: Values, method: Method, play: Play, seed: int) -> tuple[float, float | None]:
-    """What `best` wins at a table of the starting configuration, and the 95% interval."""
+def gain_of(
+    best: Values, method: Method, play: Play, min_hands: float, seed: int
+) -> tuple[float, float | None, int]:
+    """What `best` wins at a table of the starting configuration, the 95% interval and the hands."""
     task, seats = method.task, method.seats
-    hands = seats * max(math.ceil(CURVE_SHARE * task.hands / seats), 2)
+    hands = seats * max(math.ceil(min_hands / seats), 2)
     ((result, *_),) = play([Trial((best, *[task.start] * (seats - 1)), hands, seed)])
-    return result.mbb_per_hand, result.ci95 if math.isfinite(result.ci95) else None
+    return result.mbb_per_hand, result.ci95 if math.isfinite(result.ci95) else None, hands
 
 
 def write_curve(path: Path, names: Sequence[str], curve: Iterable[CurvePoint]) -> None:

@@ -19,10 +19,12 @@ from fourbet.storage import Format, require_writable
 from fourbet.training.tuning.curve import CURVE_SHARE, CURVE_TABLE, CurvePoint, gain_of, write_curve
 from fourbet.training.tuning.method import Method, State, Task, draw_seed, method_named
 from fourbet.training.tuning.trials import TrialPlayer
+from fourbet.training.tuning.verdict import Verdict, judge
 from fourbet.workers import InProcess, Progress, Workers
 
 CHECKPOINT = Format("tuning checkpoint", 1)
 
+_VERDICT_STREAM = 1  # of random numbers, apart from those of the rounds
 _log = logging.getLogger("fourbet")
 
 
@@ -92,6 +94,15 @@ class Run:
         if player.tally.faults:
             _log.warning("%s had faults, each a fold. See `fourbet check`.", plan.bot.name)
 
+    def conclude(self, hands: int, workers: Workers | None = None) -> Verdict:
+        """Play the result against the start, and keep the verdict in the tuned file."""
+        plan = self.plan
+        player = TrialPlayer(plan.bot, plan.against, plan.rules, workers or InProcess())
+        seed = draw_seed(np.random.default_rng([plan.seed, len(self.curve), _VERDICT_STREAM]))
+        verdict = judge(self.parameters, self.method, player, hands, seed)
+        self._save(verdict=verdict._asdict())
+        return verdict
+
     def _play_round(self, player: TrialPlayer) -> None:
         number, before = len(self.curve) + 1, player.hands
         rng = self._rng(number)
@@ -102,8 +113,9 @@ class Run:
         if tally.faults and tally.errors + tally.timeouts >= tally.actions.total():
             cause = tally.faults[0].detail.splitlines()[-1]
             raise FourbetError(f"{self.plan.bot.name} fails in play, so mend it first. {cause}")
-        gain = gain_of(self.parameters, self.method, player, curve_seed)
-        self.curve.append(CurvePoint(number, hands, *gain, self.parameters))
+        curve_hands = CURVE_SHARE * self.plan.hands
+        gain, ci95, _ = gain_of(self.parameters, self.method, player, curve_hands, curve_seed)
+        self.curve.append(CurvePoint(number, hands, gain, ci95, self.parameters))
 
     def _rng(self, round_number: int) -> np.random.Generator:
         return np.random.default_rng([self.plan.seed, round_number])
@@ -135,7 +147,7 @@ class Run:
                     f"options to resume it, or give another --out, with --start {self.path}."
                 )
 
-    def _save(self) -> None:
+    def _save(self, **conclusion: object) -> None:
         record = {"parameters": self.parameters, "command": self._command, **self._settings}
         curve = [point._asdict() for point in self.curve]
         # The checkpoint goes first, so that a tuned file is never ahead of it.
@@ -143,7 +155,7 @@ class Run:
         CHECKPOINT.save_json(_checkpoint_of(self.path), record | progress)
         for point in curve:
             del point["parameters"]
-        TUNED.save_json(self.path, record | {"curve": curve})
+        TUNED.save_json(self.path, record | conclusion | {"curve": curve})
         write_curve(self.curve_path, list(self.method.task.space), self.curve)
 
 
