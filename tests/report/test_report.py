@@ -64,7 +64,7 @@ def test_every_kind_of_log_goes_into_the_pdf(cli, folder):
     parts = sorted((folder / "parts").iterdir())
     assert [part.suffix for part in parts] == [".csv", ".pdf", ".pdf", ".csv", ".csv"]
     assert "raise v fold,standard,100,750.0," in parts[0].read_text("utf-8")
-    assert f"{measured.json['mbb_per_hand']:,.0f} ±" in parts[3].read_text("utf-8")
+    assert f",{measured.json['mbb_per_hand']}," in parts[3].read_text("utf-8")
     assert parts[4].read_text("utf-8").count("\n") == 4
 
 

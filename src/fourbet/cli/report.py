@@ -1,7 +1,7 @@
 """`fourbet report`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -21,6 +21,7 @@ _SHEET = Kind("table", rb"\A(?:\xef\xbb\xbf)?(?:match[,;]rules|responding from|[
 def report(
     *files: Annotated[Path, Parameter(name="FILE")],
     out: Path = Path("report.pdf"),
+    font_size: Literal[10, 12] = 10,
     figures: Path | None = None,
     json: JsonOption = False,
 ) -> None:
@@ -29,24 +30,28 @@ def report(
     Parameters
     ----------
     files
-        Your text in Markdown, and logs: learning curves, tuned files, a tournament's folder, and
-        the --json output of match and exploit.
+        Your text in Markdown, any .bib files that it cites, and logs: learning curves, tuned files,
+        a tournament's folder, and the --json output of match and exploit.
     out
         The PDF to write.
+    font_size
+        In points: IJCAI's 10, or the 12 that the course's handout asks for.
     figures
         A folder in which to save each figure as a PDF, and each table as CSV, as well.
     """
     from fourbet.report.paper import build_paper
 
     texts = [file for file in files if file.suffix.lower() in _TEXTS]
-    logs = [
-        file / "standings.json" if file.is_dir() else file for file in files if file not in texts
-    ]
+    bibs = [file for file in files if file.suffix.lower() == ".bib"]
+    others = [file for file in files if file not in (*texts, *bibs)]
+    logs = [file / "standings.json" if file.is_dir() else file for file in others]
+    if bibs and not texts:
+        raise MalformedError(f"Give the text in Markdown that cites {bibs[0]}, too.")
     if not files or len(texts) > 1:
         raise MalformedError("Give one text in Markdown, some logs, or both.")
     if out.suffix.lower() != ".pdf":
         raise MalformedError(f"Give the report a name that ends in .pdf, not {out}.")
-    paper = build_paper(texts[0] if texts else None, logs, out)
+    paper = build_paper(texts[0] if texts else None, logs, out, bibs, font_size)
     if figures:
         _save_apart(paper, figures)
     if paper.is_too_long:

@@ -1,6 +1,5 @@
 """Turn Markdown into Typst. All text goes in as strings, so none of it is taken for markup."""
 
-import json
 import re
 import string
 from collections.abc import Callable, Sequence
@@ -9,7 +8,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
-_WIDEST_IN_A_COLUMN = 58  # characters
+from fourbet.report.citations import Bibliography
+
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike", "blockquote": "quote"}
 _TABLE_CAPTION = "Table:"
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -25,19 +25,23 @@ def shield(text: str) -> str:
     return text.translate(_SHIELD)
 
 
-def parse(text: str) -> list[Node]:
+def parse(text: str, bibliography: Bibliography | None = None) -> list[Node]:
     """Comments are dropped, `<br>` breaks a line, and any other HTML is text."""
     text = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), text)
     text = text.replace("[^", shield("[^"))  # or a footnote would be taken for a link's address
     tokens = []
-    for token in _parser(html=True).parse(text):
-        is_html = token.type == "html_block"
-        tokens += _parser(html=False).parse(_COMMENT.sub("", token.content)) if is_html else [token]
+    for token in _parser(bibliography, html=True).parse(text):
+        if token.type == "html_block":
+            tokens += _parser(bibliography, html=False).parse(_COMMENT.sub("", token.content))
+        else:
+            tokens.append(token)
     return Node(tokens).children
 
 
-def _parser(*, html: bool) -> MarkdownIt:
+def _parser(bibliography: Bibliography | None, *, html: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"typographer": True, "html": html})
+    if bibliography and bibliography.keys:
+        parser.inline.ruler.before("link", "citation", bibliography.read_citation)
     return parser.enable(["table", "strikethrough", "smartquotes"])
 
 
@@ -54,8 +58,9 @@ def table(caption: str, rows: Sequence[Sequence[str]], texts: Sequence[Sequence[
     """`caption` and `rows` are Typst. `texts` are the same cells as read, to judge the width by."""
     width = sum(max(map(len, column)) + 2 for column in zip(*texts, strict=True))
     cells = "".join(f"({''.join(f'[{cell}],' for cell in row)})," for row in rows)
-    wide = json.dumps(width > _WIDEST_IN_A_COLUMN)
-    return f"#results-table({f'[{caption}]' if caption else 'none'}, ({cells}), wide: {wide});"
+    return (
+        f"#results-table({f'[{caption}]' if caption else 'none'}, ({cells}), characters: {width});"
+    )
 
 
 def figure(caption: str, file: str) -> str:
@@ -95,6 +100,10 @@ class Converter:
                 return "#linebreak();"
             case "html_inline":
                 return words(_COMMENT.sub("", node.content))
+            case "citation":
+                key, locator, form = (node.meta[part] for part in ("key", "locator", "form"))
+                supplement = f"[{words(locator)}]" if locator else "none"
+                return f'#cite(label({_string(key)}), supplement: {supplement}, form: "{form}");'
             case "softbreak":
                 return " "
             case "hardbreak":

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from fourbet.bridges.course.formats import REFERENCE_PAGES, TEXT_PAGES
 from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
 from fourbet.report import markup
+from fourbet.report.citations import Bibliography, has_citations
 from fourbet.report.exhibits import Exhibit, Table, exhibit_of
 from fourbet.report.logs import SUFFIXES, Log, read_log
 from fourbet.report.quotes import fill_quotes
@@ -39,7 +41,13 @@ class Paper(NamedTuple):
         return self.text_pages > TEXT_PAGES or self.pages > TEXT_PAGES + REFERENCE_PAGES
 
 
-def build_paper(text: Path | None, logs: Sequence[Path], out: Path) -> Paper:
+def build_paper(
+    text: Path | None,
+    logs: Sequence[Path],
+    out: Path,
+    bibs: Sequence[Path] = (),
+    font_size: int = 10,
+) -> Paper:
     """Logs that the text does not show or quote get a section of their own, at its end."""
     with needs_extra("reports", "A report"):
         import matplotlib
@@ -47,9 +55,11 @@ def build_paper(text: Path | None, logs: Sequence[Path], out: Path) -> Paper:
 
     require_writable(out, REPORT)
     with tempfile.TemporaryDirectory() as folder:
-        draft = _Draft(text.parent if text else Path(), Path(folder))
+        draft = _Draft(text.parent if text else Path(), Path(folder), Bibliography(bibs))
         written = read_text(text, MAX_TEXT_BYTES) if text else ""
-        source = draft.compose(fill_quotes(written, draft.log_at), logs)
+        source = draft.compose(fill_quotes(written, draft.log_at), logs, font_size)
+        if not bibs and has_citations(written):
+            logging.getLogger("fourbet").warning("Citations stay as typed. Name a .bib file too.")
         require_apart(out, draft.pictures)
         shutil.copy(_TEMPLATE, folder)
         (main := Path(folder, "main.typ")).write_text(source, "utf-8")
@@ -60,8 +70,10 @@ def build_paper(text: Path | None, logs: Sequence[Path], out: Path) -> Paper:
             pdf = compiler.compile(format="pdf")
             text_pages, pages = json.loads(compiler.query("<page>", field="value"))
         except typst.TypstError as error:
+            is_in_bib = "bib" in error.message.lower()
+            place = ", ".join(map(str, bibs)) if is_in_bib else "its typst blocks and its images"
             raise MalformedError(
-                f"Cannot typeset {text}: {error.message}. Check its typst blocks and its images."
+                f"Cannot typeset {text}: {error.message}. Check {place}."
             ) from error
     assert isinstance(pdf, bytes)
     with replacing(out, REPORT) as file:
@@ -72,10 +84,10 @@ def build_paper(text: Path | None, logs: Sequence[Path], out: Path) -> Paper:
 class _Draft:
     """Files that the text names are beside it, in `home`. Those for Typst go in `folder`."""
 
-    def __init__(self, home: Path, folder: Path) -> None:
+    def __init__(self, home: Path, folder: Path, bibliography: Bibliography) -> None:
         self.exhibits: list[Exhibit] = []
         self.pictures: list[Path] = []
-        self._home, self._folder = home, folder
+        self._home, self._folder, self._bibliography = home, folder, bibliography
         self._logs: dict[Path, Log] = {}
         self._numbers = itertools.count(1)
         self._converter = markup.Converter(self._place)
@@ -86,27 +98,38 @@ class _Draft:
             self._logs[path.resolve()] = read_log(path)
         return self._logs[path.resolve()]
 
-    def compose(self, text: str, logs: Sequence[Path]) -> str:
-        convert, (front, *sections) = self._converter, _sections(markup.parse(text))
+    def compose(self, text: str, logs: Sequence[Path], font_size: int) -> str:
+        convert = self._converter
+        front, *sections = _sections(markup.parse(text, self._bibliography))
         has_title = bool(front) and front[0].tag == "h1"
         title = convert.inside(front[0]) if has_title else "Results"
         # Without sections, what follows the title is the text itself and not its authors.
         authors, opening = (front[1:], []) if has_title and sections else ([], front[has_title:])
-        body, references = [convert.blocks(opening)], ""
+        body, references = [convert.blocks(opening)], None
         for heading, *blocks in sections:
             match markup.plain(heading).strip().lower():
                 case "abstract":
                     body.append(f"#abstract[{convert.blocks(blocks)}]")
                 case "references":
-                    references = f"#references[{convert.blocks(_unlisted(blocks))}]"
+                    references = convert.blocks(_unlisted(blocks))
                 case _:
                     body.append(convert.blocks([heading, *blocks]))
         if rest := self._rest(logs):
             body += ["= Results" if text else "", *rest]
-        settings = f"title: [{title}], authors: [{convert.blocks(authors)}]"
+        settings = f"title: [{title}], authors: [{convert.blocks(authors)}], size: {font_size}pt"
         start = [f'#import "{_TEMPLATE.name}": *', f"#show: paper.with({settings})"]
         mark = "#place.flush()#page-mark()"
-        return "\n\n".join([*start, *body, mark, references, mark])
+        return "\n\n".join([*start, *body, mark, self._references(references), mark])
+
+    def _references(self, typed: str | None) -> str:
+        """Those typed in the text, and then those cited from the bibliography."""
+        files = []
+        for entries in self._bibliography.texts.values():
+            files.append(name := f"references-{next(self._numbers)}.bib")
+            (self._folder / name).write_text(entries, "utf-8")
+        if typed is None and not files:
+            return ""
+        return f"#references(({''.join(f'{json.dumps(name)},' for name in files)}))[{typed or ''}]"
 
     def _rest(self, paths: Sequence[Path]) -> list[str]:
         groups: dict[object, list[Log]] = {}
