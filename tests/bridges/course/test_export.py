@@ -23,7 +23,7 @@ from fourbet.bots.shark.bands import BANDS
 from fourbet.bots.shark.counter import Counter
 from fourbet.bots.shark.spots import KIND_COUNT, spots_of
 from fourbet.bridges.course import export
-from fourbet.bridges.course.export import MOST_BYTES, agent_source
+from fourbet.bridges.course.export import MAX_BYTES, agent_source
 from fourbet.bridges.course.messages import Narrator
 from fourbet.game.actions import FOLD, RAISE, parse_action
 from fourbet.solver.blueprint import load_blueprint, pack
@@ -100,7 +100,7 @@ def test_the_file_is_small_and_plain_python_3_8():
     ]
     assert imported - sys.stdlib_module_names == {"pypokerengine.players"}
     assert len(defined) == len(set(defined))
-    assert source.isascii() and len(source) <= MOST_BYTES
+    assert source.isascii() and len(source) <= MAX_BYTES
 
 
 @pytest.mark.parametrize("bare", [False, True])
@@ -189,7 +189,7 @@ def test_raises_beyond_the_cap_and_nonsense_get_a_legal_answer(capsys):
 def test_a_groups_zip_holds_the_report_and_plays(cli, tmp_path):
     (tmp_path / "report.pdf").write_bytes(b"%PDF")
     options = ("--group", 7, "--report", tmp_path / "report.pdf", "--out", tmp_path, "--no-adapt")
-    assert cli("export", "--rules", "nus", *options, "--json").json["bytes"] <= MOST_BYTES
+    assert cli("export", "--rules", "nus", *options, "--json").json["bytes"] <= MAX_BYTES
     with zipfile.ZipFile(tmp_path / "Poker7.zip") as archive:
         assert archive.namelist() == ["Group7Player.py", "report.pdf"]
         assert archive.read("report.pdf") == b"%PDF"
@@ -232,7 +232,7 @@ def test_a_users_blueprint_is_exported_if_it_fits(cli, tmp_path, monkeypatch):
     assert {hand.history[:3] for hand in played} == {"cc/"}
 
     monkeypatch.setattr(export, "agent_source", lambda *arguments, **options: "pass")
-    monkeypatch.setattr(export, "MOST_BYTES", 10)
+    monkeypatch.setattr(export, "MAX_BYTES", 10)
     assert "--preset quick" in cli("export", "--rules", "nus", *options).refusal
     assert out.read_bytes() == written
 

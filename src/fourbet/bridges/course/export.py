@@ -13,7 +13,7 @@ from fourbet.errors import FourbetError, MalformedError
 from fourbet.solver.blueprint import Blueprint
 from fourbet.storage import Kind, replacing, set_aside
 
-MOST_BYTES = 5_000_000
+MAX_BYTES = 5_000_000
 
 _AGENT = Path(__file__).with_name("agent")
 _BLUEPRINT_PARTS = ("cards", "tables", "betting", "blueprint")
@@ -33,19 +33,19 @@ def write_submission(
     report: Path | None = None,
 ) -> list[str]:
     """Write the zip, and return the names in it."""
-    files = {report.name: _read_report(report)} if report else {}
+    files = {report.name: read_report(report)} if report else {}
     name = "submission/custom_player.py" if group is None else f"Group{group}Player.py"
     class_name = "CustomPlayer" if group is None else Path(name).stem
     if name in files:
         raise MalformedError(f"The report cannot be called {name}, as the agent is. Rename it.")
     source = agent_source(blueprint, adapt=adapt, class_name=class_name).encode()
-    size = len(archive := _zipped({name: source}))
-    if size > MOST_BYTES:
+    size = len(archive := zipped({name: source}))
+    if size > MAX_BYTES:
         raise FourbetError(
             f"The agent would take {size / 1e6:.1f} MB, and the course allows 5. "
             "Train the blueprint with --preset quick, or export the shipped one."
         )
-    if files and len(archive := _zipped({name: source, **files})) > MOST_BYTES:
+    if files and len(archive := zipped({name: source, **files})) > MAX_BYTES:
         logging.getLogger("fourbet").warning("With the report, the zip is over 5 MB.")
     with replacing(out) as draft:
         draft.write_bytes(archive)
@@ -100,17 +100,17 @@ def _imports(sources: list[str]) -> str:
     return "\n".join([future, "", *(f"import {module}" for module in sorted(modules)), *others])
 
 
-def _read_report(report: Path) -> bytes:
+def read_report(report: Path) -> bytes:
     try:
         return report.read_bytes()
     except OSError as error:
-        raise MalformedError(f"Cannot read {report}: {error.strerror}. Check --report.") from error
+        raise MalformedError(f"Cannot read {report}: {error.strerror}. Check the path.") from error
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def zipped(files: dict[str, bytes], comment: bytes = _ZIP_COMMENT) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.comment = _ZIP_COMMENT
+        archive.comment = comment
         for name, content in files.items():
             member = zipfile.ZipInfo(name, _ZIP_DATE)
             member.external_attr = 0o100644 << 16  # a file that anyone may read
