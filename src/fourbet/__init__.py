@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from fourbet.api.advice import advise
+    from fourbet.api.book import train_book
     from fourbet.api.exploitability import exploit
+    from fourbet.api.solving import open_solution, solve
     from fourbet.api.training import train_blueprint
     from fourbet.arena.dealer import Deal, Table
     from fourbet.arena.match import play_match
@@ -29,12 +31,16 @@ if TYPE_CHECKING:
         View,
     )
     from fourbet.histories.reading import read_hands
+    from fourbet.solver.solve.nodes import SolvedNode
+    from fourbet.solver.solve.solution import Solution
 
     __version__: str
 
 _HOMES = {
     "api.advice": "advise",
+    "api.book": "train_book",
     "api.exploitability": "exploit",
+    "api.solving": "open_solution solve",
     "api.training": "train_blueprint",
     "arena.dealer": "Deal Table",
     "arena.match": "play_match",
@@ -47,6 +53,8 @@ _HOMES = {
     "game.rules": "Rules",
     "game.view": "ActionTaken GameStarted HandEnded HandStarted Showdown StreetDealt View",
     "histories.reading": "read_hands",
+    "solver.solve.nodes": "SolvedNode",
+    "solver.solve.solution": "Solution",
 }
 
 __all__ = [
@@ -64,15 +72,20 @@ __all__ = [
     "MalformedError",
     "Rules",
     "Showdown",
+    "Solution",
+    "SolvedNode",
     "StreetDealt",
     "Table",
     "View",
     "advise",
     "exploit",
     "load_bot",
+    "open_solution",
     "play_match",
     "read_hands",
+    "solve",
     "train_blueprint",
+    "train_book",
 ]
 
 

@@ -16,7 +16,7 @@ STANDARD = RULE_SETS["standard"]
 
 @pytest.fixture
 def champion(monkeypatch):
-    monkeypatch.setattr("fourbet.bots.champion.thread_time", lambda: 0.0)
+    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: 0.0)
     return Champion(STANDARD)
 
 
@@ -31,7 +31,7 @@ def test_it_explains_a_strong_hand_and_a_weak_one(champion, board, history):
     assert strong["mix"]["fold"] == 0 == strong["values"]["fold"]
     assert strong["values"]["call"] > 2 > weak["values"]["call"]
     assert sum(strong["range"].values()) == pytest.approx(1)
-    assert weak["range"]["AKo"] > 2 * weak["range"]["72o"] or board.count("7")
+    assert weak["range"]["KQo"] > 2 * weak["range"]["72o"]
 
 
 def test_what_it_plays_is_worth_nearly_most(champion):
@@ -54,25 +54,50 @@ def test_play_outs_agree_with_the_search_on_what_a_line_is_worth(champion):
     flop = view_of(STANDARD, "Qs8d", "Qh9h4c", "rc/cr")
     opposing = champion.resolver.ranges(flop.board, flop.history)[0]
     blueprint, hole = champion.resolver.blueprint, hole_index(flop.hole)
-    by_play_outs = playout_values(blueprint, hole, flop.board, flop.history, opposing)[1]
+    by_play_outs = playout_values(
+        blueprint, hole, flop.board, flop.history, opposing, champion.resolver
+    )[1]
     following, weights = [], []
     for card in sorted(set(range(52)) - {*flop.hole, *flop.board}):
-        turn = champion.resolver.subgame((*flop.board, card), "rc/crc/")
-        following.append(turn.values("rc/crc/")[hole] @ turn.probs("rc/crc/")[hole])
+        turn = champion.resolver.search((*flop.board, card), "rc/crc/")
+        following.append(turn.values("")[hole] @ turn.policy("")[hole])
         weights.append(opposing @ holes_without([card, *flop.hole]))
     assert by_play_outs == pytest.approx(np.average(following, weights=weights), abs=0.2)
 
 
 def test_the_clock_cuts_a_search_short_and_the_strategy_is_what_was_played(monkeypatch):
     champion, view = Champion(STANDARD), view_of(STANDARD, "Ts8s", "Qh9h4c7s", "rc/crc/")
-    ticks = itertools.count(step=0.02)
-    monkeypatch.setattr("fourbet.bots.champion.thread_time", lambda: next(ticks))
-    said = champion.analyse(view)
-    assert said["search"] == "16 iterations on the turn"
+    ticks = itertools.count(step=0.05)
+    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: next(ticks))
+    champion.act(view)
+    said = champion.explain()
+    assert said["search"] == "50 iterations on the turn"
     for other in ("2c3c4c5c", "2d3d4d5d", "2h3h4h5h"):
         champion.mix(view_of(STANDARD, "Ts8s", other, "rc/crc/"))
     stated = champion.strategy(view.board, [view.history]).probabilities[0, hole_index(view.hole)]
     assert stated.tolist() == pytest.approx(list(said["mix"].values()))
+
+
+def test_advice_is_not_hurried_by_the_clock(monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: next(ticks))
+    said = Champion(STANDARD).analyse(view_of(STANDARD, "Ts8s", "Qh9h4c7s2d", "rc/crc/cc/"))
+    assert said["search"] == "120 iterations on the river"
+
+
+@pytest.mark.parametrize(
+    ("hole", "board", "history"),
+    [("7s7d", "2d6h3s4sKh", "rrc/rc/rrc/cr"), ("5sQh", "QcAhQd7c9d", "crc/rc/rrc/crrr")],
+)
+def test_advice_agrees_with_itself_on_unusual_lines(champion, hole, board, history):
+    said = champion.analyse(view_of(STANDARD, hole, board, history))
+    favoured = max(said["values"], key=said["mix"].get)
+    assert said["values"][favoured] > max(said["values"].values()) - 0.1
+
+
+@pytest.mark.parametrize(("history", "is_rare"), [("r", False), ("c", True), ("cr", False)])
+def test_it_says_when_the_opponents_line_is_rare(champion, history, is_rare):
+    assert champion.analyse(view_of(STANDARD, "AsKd", "", history))["rare_line"] is is_rare
 
 
 @pytest.mark.parametrize("think_ms", [0, -5, math.inf, math.nan])

@@ -29,10 +29,10 @@ def test_the_spot_is_shown_in_words(cli):
 
 
 def test_more_time_buys_more_search(cli, monkeypatch):
-    monkeypatch.setattr("fourbet.bots.champion.thread_time", lambda: 0.0)
+    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: 0.0)
     spot = ("AhTh", "--board", "Ad7c2s9h", "--history", "rc/rc/", "--json")
-    assert cli("advise", *spot).json["search"] == "72 iterations on the turn"
-    assert cli("advise", *spot, "--think-ms", "200").json["search"] == "144 iterations on the turn"
+    assert cli("advise", *spot).json["search"] == "150 iterations on the turn"
+    assert cli("advise", *spot, "--think-ms", "200").json["search"] == "300 iterations on the turn"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from small_games import SHORT_DECK, THREE_STREETS, exploitability, random_strategy, small_game
@@ -6,6 +8,7 @@ from fourbet import Rules
 from fourbet.cards.notation import parse_cards
 from fourbet.game.betting import Betting, replay
 from fourbet.solver.best_response.by_line import LineResponder
+from fourbet.solver.best_response.known_values import KnownValues
 from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.deck import holdem
@@ -93,6 +96,27 @@ def test_responding_from_each_street():
         boards = [board for board in game.boards() if len(board) == street]
         mean = np.mean([responder.respond(board).gains[0, 0] for board in boards])
         assert mean == pytest.approx(expected[street], abs=1e-5)
+
+
+def test_sampled_estimates_bracket_the_exact_value_and_known_values_narrow_them():
+    """From the flop is below it. From preflop is above it in the mean, over every sample of two."""
+    game, source = THREE_STREETS, random_strategy(THREE_STREETS, seed=5)
+    responder, rng = Responder(game.rules, game.deck, source), np.random.default_rng(0)
+    responses = {flop: responder.respond(flop) for flop in game.deck.successors(())}
+    values = {flop: response.values for flop, response in responses.items()}
+    rough = {flop: each * rng.normal(0.9, 0.1, each.shape) for flop, each in values.items()}
+    known = KnownValues(rough.get, dict.fromkeys(rough, 1))
+    corrected = {flop: known.correct(flop, each) for flop, each in values.items()}
+
+    def mean_estimate(by_flop):
+        samples = itertools.product(by_flop.values(), repeat=2)
+        return np.mean(
+            [responder.exploitability(np.mean(each, axis=0, dtype=np.float32)) for each in samples]
+        )
+
+    exact = exploitability(game, source)
+    from_flop = np.mean([response.gains[0, 0] for response in responses.values()])
+    assert from_flop < exact < mean_estimate(corrected) < mean_estimate(values)
 
 
 def test_the_second_streets_values_give_the_whole_games():

@@ -120,6 +120,8 @@ def _from_files(bot: str, python: Interpreters) -> Recipe:
         raise _unknown(bot, path)
     if path.suffix.lower() == ".safetensors":
         return _on_a_blueprint(bot, path, class_name or "blueprint")
+    if (path / "preflop.safetensors").is_file():
+        return _on_a_book(bot, path, class_name or "champion")
     if not path.is_dir() and path.name.lower().endswith((".fuzzy", ".fuzzy.txt")):
         from fourbet.bots.fuzzy.player import FuzzyFile  # and with it Numba
 
@@ -141,6 +143,12 @@ def _on_a_blueprint(bot: str, weights: Path, player: str) -> Recipe:
             f"After '{weights}:', name one of {', '.join(ON_A_BLUEPRINT)}."
         )
     return Recipe(bot, BUILT_IN[player.lower()], {"weights": Bundle.read(weights)})
+
+
+def _on_a_book(bot: str, folder: Path, player: str) -> Recipe:
+    if player.lower() != "champion":
+        raise MalformedError(f"{folder} is a flop book, which only champion plays, not {player}.")
+    return Recipe(bot, BUILT_IN["champion"], {"weights": Bundle.read(folder)})
 
 
 def _unknown(bot: str, path: Path) -> MalformedError:

@@ -1,10 +1,9 @@
-"""`champion`: the blueprint, which re-solves the turn and the river as it plays."""
+"""`champion`: a flop book or the blueprint, which re-solves the turn and the river as it plays."""
 
 import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from time import thread_time
 from typing import Any
 
 import numpy as np
@@ -19,24 +18,28 @@ from fourbet.bots.mixing import (
     playable,
     require_heads_up,
 )
-from fourbet.cards.holes import hole_index, holes_without
+from fourbet.cards.holes import STARTING_HAND, hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards
 from fourbet.errors import MalformedError
-from fourbet.game.actions import STREETS, Action
+from fourbet.game.actions import STREETS, TURN, Action
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
 from fourbet.solver.blueprint import load_blueprint
+from fourbet.solver.book.files import load_book
+from fourbet.solver.book.preflop import preflop_tree
 from fourbet.solver.lanes import Floats
 from fourbet.solver.playouts import playout_values
-from fourbet.solver.search.resolver import Effort, Resolver
+from fourbet.solver.search.resolver import Resolver
+from fourbet.solver.search.resolving import Effort
 from fourbet.solver.strategy import Grouped
-from fourbet.solver.tree import betting_tree
+from fourbet.solver.tree import betting_tree, split_history
 
 THINK_MS = 100
-_EFFORT = Effort(turn=72, river=96)  # in THINK_MS, with about half of it to spare
+_EFFORT = Effort(turn=150, river=120)  # in THINK_MS, with about half of it to spare
 _CLOCK_GUARD = 0.85  # of the thinking time: what is left reads off the answer
 _REMEMBERED = 4096  # decisions, for AIVAT, which asks about them all after a game
-_TURN = 2
+_MIN_ITERATIONS = 25  # fewer would play worse than the blueprint
+_RARE = 0.015  # of a range: an action that is taken less often tells little about the hand
 
 
 class Champion:
@@ -48,18 +51,21 @@ class Champion:
         if not 0 < think_ms < math.inf:
             raise MalformedError(f"Give a thinking time above 0 ms, not {think_ms}.")
         self._arguments = rules, seed, weights, think_ms
-        blueprint = load_blueprint(rules, weights)
-        effort = Effort(*(math.ceil(count * think_ms / THINK_MS) for count in _EFFORT))
-        self.resolver = Resolver(blueprint, effort, lambda: thread_time() > self._deadline)
+        is_book = weights is not None and weights.is_dir()
+        blueprint = load_blueprint(rules, None if is_book else weights)
+        book = load_book(rules, weights) if is_book or weights is None else None
+        scaled = (math.ceil(count * think_ms / THINK_MS) for count in _EFFORT)
+        effort = Effort(*(max(count, _MIN_ITERATIONS) for count in scaled))
+        self.resolver = Resolver(blueprint, book, effort)
         self._tree = betting_tree(blueprint.rules)
-        self._seconds, self._deadline = _CLOCK_GUARD * think_ms / 1000, math.inf
+        self._seconds = _CLOCK_GUARD * think_ms / 1000
         self._random = random.Random(seed)
         self._played: dict[tuple[Cards, str], Grouped] = {}
         self._view: View | None = None
         # So that no decision waits for unpacking or compiling.
         for street in range(len(self._tree)):
             blueprint.table(street)
-        Resolver(blueprint, Effort(1, 1)).strategy(DECK[:5], self._tree[-1].histories[:1])
+        Resolver(blueprint, book, Effort(1, 1)).strategy(DECK[:5], self._tree[-1].histories[:1])
 
     def __reduce__(self) -> tuple[object, ...]:
         """A copy shares the weights, and goes on with the same draws."""
@@ -70,20 +76,23 @@ class Champion:
         return draw(playable(self.mix(view), view), self._random)
 
     def mix(self, view: View) -> Mix:
-        """The chances of fold, call and raise, were the stacks deep."""
+        """The probabilities of fold, call and raise, were the stacks deep."""
+        self.resolver.seconds = self._seconds
+        try:
+            return self._mix(view)
+        finally:
+            self.resolver.seconds = math.inf
+
+    def _mix(self, view: View) -> Mix:
         require_heads_up(view)
         if not self._is_in_tree(view):
             return (0, 1, 0)  # only a short all-in leaves the tree, and that is cheap to call
-        self._deadline = thread_time() + self._seconds
-        try:
-            groups, chances = answer = self.strategy(view.board, [view.history])
-        finally:
-            self._deadline = math.inf
-        if view.street >= _TURN:
+        groups, probs = answer = self.strategy(view.board, [view.history])
+        if view.street >= TURN:
             self._played[view.board, view.history] = answer
             if len(self._played) > _REMEMBERED:
                 del self._played[next(iter(self._played))]
-        mix = chances[0, groups[hole_index(view.hole)]].astype(float)
+        mix = probs[0, groups[hole_index(view.hole)]].astype(float)
         fold, call, bet = (mix / mix.sum()).tolist()
         return fold, call, bet
 
@@ -100,8 +109,12 @@ class Champion:
         return self.analyse(view) | {"public_range": public}
 
     def analyse(self, view: View) -> dict[str, Any]:
-        """Its mix; each action's big blinds, counted from a fold; and what the opponent holds."""
-        explanation = describe(playable(self.mix(view), view))
+        """Its mix; each action's big blinds, counted from a fold; and what the opponent holds.
+
+        On a `rare_line`, that range and so the values are guesses. A new search is not hurried
+        by the clock, so the answer is the same on any machine.
+        """
+        explanation = describe(playable(self._mix(view), view))
         opposing = self._opposing(view, view.hole + view.board)
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
@@ -112,7 +125,12 @@ class Champion:
             "values": {name: float(value) for name, value in values.items()},
             "range": describe_range(opposing),
             "search": search,
+            "rare_line": self._is_in_tree(view) and self._is_rare(view),
         }
+
+    def _is_rare(self, view: View) -> bool:
+        """Whether the opponent has done what the agent, in that seat, almost never does."""
+        return self.resolver.rarest_action(view.board, view.history) < _RARE
 
     def _opposing(self, view: View, known: Cards) -> Floats:
         """The opponent's range, without the hands that `known` cards block."""
@@ -124,12 +142,17 @@ class Champion:
 
     def _values(self, view: View, opposing: Floats) -> tuple[NDArray[np.floating], str]:
         hole, resolver = hole_index(view.hole), self.resolver
-        if view.street < _TURN:
-            won = playout_values(resolver.blueprint, hole, view.board, view.history, opposing)
-            return won, "the blueprint, with values from sampled play-outs"
-        subgame = resolver.subgame(view.board, view.history)
-        search = f"{subgame.iterations} iterations on the {STREETS[view.street]}"
-        return subgame.values(view.history)[hole], search
+        if resolver.book and not view.board:
+            decision = preflop_tree(resolver.rules).index[view.history]
+            return resolver.book.preflop.values[decision, STARTING_HAND[hole]], "the flop book"
+        if view.street < TURN:
+            spot = hole, view.board, view.history, opposing
+            source = "flop book" if resolver.book and view.board in resolver.book else "blueprint"
+            won = playout_values(resolver.blueprint, *spot, resolver)
+            return won, f"the {source}, with values from sampled play-outs"
+        search = resolver.search(view.board, view.history)
+        effort = f"{search.subgame.iterations} iterations on the {STREETS[view.street]}"
+        return search.values(split_history(view.history)[1])[hole], effort
 
     def _is_in_tree(self, view: View) -> bool:
         return view.history in self._tree[view.street].index

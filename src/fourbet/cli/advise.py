@@ -49,6 +49,11 @@ def advise(
     if "range" in answer:
         _show_range(answer["range"])
         results.print(f"From {answer['search']}.", style="dim")
+    if answer.get("rare_line"):
+        results.print(
+            "The agent almost never plays as the opponent has, so that range and the values are "
+            "guesses."
+        )
 
 
 def _show_actions(view: View, answer: Mapping[str, Any]) -> None:

@@ -17,6 +17,7 @@ COMMANDS = {
     "match": "Play bots against each other, and say who won by how much.",
     "play": "Play against a bot in the terminal.",
     "advise": "Show the agent's mix for one spot.",
+    "solve": "Solve a flop, turn or river between two ranges.",
     "exploit": "Measure how much a best response wins from a bot.",
     "tournament": "Play a round robin, and rank the bots.",
     "starter": "Write a course bot that searches, to start from.",
@@ -33,6 +34,7 @@ COMMANDS = {
 }
 TRAINERS = {
     "blueprint": "Train a heads-up blueprint by self-play.",
+    "book": "Solve every flop, for champion to play heads-up.",
     "opponent": "Fit the opponent net to hand histories.",
 }
 LADDER_COMMANDS = {

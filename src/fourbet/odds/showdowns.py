@@ -52,7 +52,7 @@ def new_block(players: int) -> Block:
 
 def new_tally(players: int, order: Ranking, breakdown: bool) -> Tally:
     outcomes = np.zeros((players if breakdown else 0, len(Category), len(OUTCOMES)))
-    return Tally(np.zeros(2**players), outcomes, _categories(order))
+    return Tally(np.zeros(2**players), outcomes, categories_by_score(order))
 
 
 def totals(tally: Tally) -> NDArray[np.float64]:
@@ -74,7 +74,7 @@ def _shares(players: int) -> NDArray[np.float64]:
 
 
 @functools.cache
-def _categories(order: Ranking) -> NDArray[np.uint8]:
+def categories_by_score(order: Ranking) -> NDArray[np.uint8]:
     categories = np.array([0, *(made.category for made in made_hands(order))], np.uint8)
     return categories if order == "poker" else categories.repeat(HOLE_RANK_PAIRS)
 

@@ -1,6 +1,7 @@
-"""Sixteen floats in one machine vector, for kernels that walk many betting lines at once.
+"""Eight or sixteen floats in one machine vector, for kernels that walk many betting lines at once.
 
-LLVM lowers the type to whatever the processor has. It exists only inside kernels.
+LLVM lowers the type to whatever the processor has. It exists only inside kernels. A kernel picks
+its width by how it loads and spreads, and every other operation takes the width of its operands.
 """
 
 import math
@@ -16,9 +17,9 @@ from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
 LANES = 16
+NARROW = 8
 Floats = NDArray[np.float32]
 
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _CACHE_LINE = 64
 
 
@@ -29,9 +30,9 @@ class Lanes(Protocol):
     def __truediv__(self, other: "Lanes | float") -> "Lanes": ...
 
 
-def padded(count: int) -> int:
+def padded(count: int, width: int = LANES) -> int:
     """`count`, rounded up to whole vectors."""
-    return -(-count // LANES) * LANES
+    return -(-count // width) * width
 
 
 def aligned_zeros(*shape: int) -> Floats:
@@ -43,64 +44,79 @@ def aligned_zeros(*shape: int) -> Floats:
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(name=f"Lanes{width}")
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(ir.FloatType(), self.width)
 
 
-_LANES = _LanesType()
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
-def _as_vector(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    if kind == _LANES:
+def _lanes_among(*kinds: Any) -> _LanesType:
+    return next((kind for kind in kinds if isinstance(kind, _LanesType)), _LanesType(LANES))
+
+
+def _as_vector(context: Any, builder: Any, lanes: _LanesType, kind: Any, value: Any) -> Any:
+    if kind == lanes:
         return value
     scalar = context.cast(builder, value, kind, types.float32)
-    first = builder.insert_element(_VECTOR(ir.Undefined), scalar, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    first = builder.insert_element(lanes.vector(ir.Undefined), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), lanes.width)(None))
 
 
 def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
     """A code generator that spreads any scalar argument over the lanes before it emits."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = _lanes_among(signature.return_type, *signature.args)
         pairs = zip(signature.args, arguments, strict=True)
-        return emit(builder, *(_as_vector(context, builder, *pair) for pair in pairs))
+        return emit(builder, *(_as_vector(context, builder, lanes, *pair) for pair in pairs))
 
     return generate
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array_type, index_type = signature.args[:2]
+def _address(context: Any, builder: Any, vector: Any, kinds: Any, arguments: Any) -> Any:
+    array_type, index_type = kinds[:2]
     array = context.make_array(array_type)(context, builder, arguments[0])
     if isinstance(index_type, types.Integer):
         number = context.cast(builder, arguments[1], index_type, types.intp)
-        first = builder.bitcast(array.data, _VECTOR.as_pointer())
-        return builder.gep(first, [number], inbounds=True, source_etype=_VECTOR)
+        first = builder.bitcast(array.data, vector.as_pointer())
+        return builder.gep(first, [number], inbounds=True, source_etype=vector)
     given = zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True)
     index = [context.cast(builder, value, kind, types.intp) for value, kind in given]
     index += [context.get_constant(types.intp, 0)] * (array_type.ndim - len(index))
     pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    return builder.bitcast(pointer, vector.as_pointer())
 
 
 def _holds_vectors(array: Any) -> bool:
     return isinstance(array, types.Array) and array.dtype == types.float32 and array.layout == "C"
 
 
-def _load(_: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4, typ=_VECTOR)
+def _loader(lanes: _LanesType) -> Any:
+    def read(_: Any, array: Any, index: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            address = _address(context, builder, lanes.vector, signature.args, arguments)
+            return builder.load(address, align=4, typ=lanes.vector)
 
-    return (_LANES(array, index), generate) if _holds_vectors(array) else None
+        return (lanes(array, index), generate) if _holds_vectors(array) else None
+
+    return intrinsic(read)
 
 
 def _writer(accumulate: bool) -> Any:
     def write(_: Any, array: Any, index: Any, value: Any) -> Any:
+        lanes = _lanes_among(value)
+
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            address = _address(context, builder, signature, arguments)
-            vector = _as_vector(context, builder, signature.args[2], arguments[2])
+            address = _address(context, builder, lanes.vector, signature.args, arguments)
+            vector = _as_vector(context, builder, lanes, signature.args[2], arguments[2])
             if accumulate:
-                before = builder.load(address, align=4, typ=_VECTOR)
+                before = builder.load(address, align=4, typ=lanes.vector)
                 vector = builder.fadd(before, vector, flags=("contract",))
             builder.store(vector, address, align=4)
 
@@ -109,55 +125,41 @@ def _writer(accumulate: bool) -> Any:
     return intrinsic(write)
 
 
-def _transpose(_: Any, source: Any, corner: Any, target: Any, to: Any) -> Any:
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        def rows(start: int) -> list[Any]:
-            kinds, values = signature.args[start:], arguments[start:]
-            first = _address(context, builder, types.none(*kinds), values)
-            strides = context.make_array(kinds[0])(context, builder, values[0]).strides
-            step = builder.extract_value(strides, 0)
-            offsets = [builder.mul(step, step.type(row)) for row in range(LANES)]
-            return [cgutils.pointer_add(builder, first, offset) for offset in offsets]
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        offset = context.cast(builder, arguments[1], signature.args[1], types.intp)
+        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        builder.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, soon, data
 
-        half = LANES // 2
-        halves = [
-            ir.VectorType(ir.IntType(32), LANES)(
-                [start + lane // 2 + lane % 2 * LANES for lane in range(LANES)]
-            )
-            for start in (0, half)
-        ]
-        vectors = [builder.load(row, align=4, typ=_VECTOR) for row in rows(0)]
-        for _ in range(half.bit_length()):  # four perfect shuffles
-            pairs = zip(vectors[:half], vectors[half:], strict=True)
-            vectors = [builder.shuffle_vector(*pair, mask) for pair in pairs for mask in halves]
-        for vector, row in zip(vectors, rows(2), strict=True):
-            builder.store(vector, row, align=4)
-
-    fits = _holds_vectors(source) and _holds_vectors(target)
-    return (types.none(source, corner, target, to), generate) if fits else None
+    return types.none(array, index), generate
 
 
-def _spread(_: Any, value: Any) -> Any:
-    return _LANES(value), _lanewise(lambda builder, vector: vector)
+def _spreader(lanes: _LanesType) -> Any:
+    return intrinsic(lambda _, value: (lanes(value), _lanewise(lambda builder, vector: vector)))
 
 
 def _if_greater(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     def emit(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
 
-    return _LANES(left, right, then, otherwise), _lanewise(emit)
+    operands = left, right, then, otherwise
+    return _lanes_among(*operands)(*operands), _lanewise(emit)
 
 
 def _maximum(_: Any, left: Any, right: Any) -> Any:
     def emit(builder: Any, left: Any, right: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
-    return _LANES(left, right), _lanewise(emit)
+    return _lanes_among(left, right)(left, right), _lanewise(emit)
 
 
 def _any_positive(_: Any, value: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(">", vector, _VECTOR(None)), ir.IntType(LANES))
+        positive = builder.fcmp_ordered(">", vector, vector.type(None))
+        bits = builder.bitcast(positive, ir.IntType(vector.type.count))
         return builder.icmp_unsigned("!=", bits, bits.type(0))
 
     return types.boolean(value), _lanewise(emit)
@@ -167,10 +169,10 @@ def _define_arithmetic(instruction: str, *operators: Callable[..., Any]) -> None
     def emit(builder: Any, left: Any, right: Any) -> Any:
         return getattr(builder, instruction)(left, right, flags=("contract",))
 
-    apply = intrinsic(lambda _, left, right: (_LANES(left, right), _lanewise(emit)))
+    apply = intrinsic(lambda _, left, right: (left(left, right), _lanewise(emit)))
 
     def choose(left: Any, right: Any) -> Any:
-        return (lambda left, right: apply(left, right)) if left == _LANES else None
+        return (lambda left, right: apply(left, right)) if isinstance(left, _LanesType) else None
 
     for symbol in operators:
         overload(symbol, strict=False)(choose)
@@ -179,18 +181,20 @@ def _define_arithmetic(instruction: str, *operators: Callable[..., Any]) -> None
 _define_arithmetic("fadd", operator.add, operator.iadd)
 _define_arithmetic("fsub", operator.sub, operator.isub)
 _define_arithmetic("fmul", operator.mul, operator.imul)
-_define_arithmetic("fdiv", operator.truediv)
+_define_arithmetic("fdiv", operator.truediv, operator.itruediv)
 
 _Index = tuple[Any, ...] | int
 _Value = Lanes | float
 
 # An index may leave out its last axes, which then count as zero. A plain number counts vectors.
-load = cast(Callable[[Floats, _Index], Lanes], intrinsic(_load))
+load = cast(Callable[[Floats, _Index], Lanes], _loader(_LanesType(LANES)))
+load_narrow = cast(Callable[[Floats, _Index], Lanes], _loader(_LanesType(NARROW)))
 store = cast(Callable[[Floats, _Index, _Value], None], _writer(accumulate=False))
 add_to = cast(Callable[[Floats, _Index, _Value], None], _writer(accumulate=True))
-# From a square of sixteen rows in one array to a square in another, each given by its corner.
-transpose = cast(Callable[[Floats, _Index, Floats, _Index], None], intrinsic(_transpose))
-spread = cast(Callable[[float], Lanes], intrinsic(_spread))
+spread = cast(Callable[[float], Lanes], _spreader(_LanesType(LANES)))
+spread_narrow = cast(Callable[[float], Lanes], _spreader(_LanesType(NARROW)))
 maximum = cast(Callable[[_Value, _Value], Lanes], intrinsic(_maximum))
 if_greater = cast(Callable[[_Value, _Value, _Value, _Value], Lanes], intrinsic(_if_greater))
 any_positive = cast(Callable[[Lanes], bool], intrinsic(_any_positive))
+# Ask for the cache line of an element, counted from the array's start. It may be past the end.
+prefetch = cast(Callable[[Floats, int], None], intrinsic(_prefetch))

@@ -1,6 +1,10 @@
-"""What each action is worth before the turn, by letting the blueprint play on from there."""
+"""What each action is worth before the turn, by playing the hand out many times.
+
+The blueprint plays them, but a resolver's book may take its place on the first street.
+"""
 
 import functools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +18,8 @@ from fourbet.solver.abstraction.strength import moments_by_river
 from fourbet.solver.blueprint import MIXES, STEPS, Blueprint
 from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import Floats
-from fourbet.solver.tree import betting_tree
+from fourbet.solver.search.resolver import Resolver
+from fourbet.solver.tree import betting_tree, split_history
 from fourbet.workers import InProcess
 
 _PREFLOP_TURNS = 400  # sampled. From a flop, every turn is taken.
@@ -36,11 +41,17 @@ class _Deals(NamedTuple):
 
     textures: NDArray[np.intp]  # [street]
     clusters: NDArray[np.uint8]  # [street, seat]
+    holes: NDArray[np.intp]  # [seat]
     winner: NDArray[np.intp]  # of a showdown: 1 for seat 0, -1 for seat 1, 0 for a tie
 
 
 def playout_values(
-    blueprint: Blueprint, hole: int, board: Board, history: str, opposing: Floats
+    blueprint: Blueprint,
+    hole: int,
+    board: Board,
+    history: str,
+    opposing: Floats,
+    first_street: Resolver | None = None,
 ) -> NDArray[np.float64]:
     """By action, the big blinds that the seat to act expects to win in the whole hand.
 
@@ -52,11 +63,17 @@ def playout_values(
     probs /= probs.sum()
     deals = _deal(blueprint, _turns(blueprint, board), (seat, hole), probs, rng)
     sign = -1 if seat else 1
+
+    @functools.cache
+    def policy(decision: str) -> Floats:
+        groups, probs = (first_street or blueprint).strategy(board, [decision])
+        return np.asarray(probs[0, groups])
+
     # The few boards that are played out may favour the hand. Many cheap showdowns say how much.
     luck = 0.0 if board else sign * deals.winner.mean() - _edge(blueprint, hole, probs)
     values = np.zeros(len(street.legal[row]))
     for action in np.flatnonzero(street.legal[row]).tolist():
-        won = sign * _play_out(blueprint, deals, history, action)
+        won = sign * _play_out(blueprint, deals, policy, history, action)
         slope = np.cov(won, sign * deals.winner)[0, 1] / deals.winner.var() if luck else 0.0
         values[action] = won.mean() - slope * luck
     return values
@@ -98,21 +115,26 @@ def _deal(
     return _Deals(
         np.vstack([turns.textures[turn].T, textures]),
         np.stack([*(turns.clusters[turn, street, holes] for street in range(3)), clusters]),
+        holes,
         np.sign(strengths[0] - strengths[1]),
     )
 
 
 def _play_out(
-    blueprint: Blueprint, deals: _Deals, history: str, action: int
+    blueprint: Blueprint, deals: _Deals, policy: Callable[[str], Floats], history: str, action: int
 ) -> NDArray[np.float64]:
-    """Seat 0's big blinds in each playout. Every action meets the same random numbers."""
+    """Seat 0's big blinds in each playout. Every action meets the same random numbers.
+
+    `policy` gives [hole, action] after a history on the first street.
+    """
     streets, first, rng = (
         betting_tree(blueprint.rules),
         history.count("/"),
         np.random.default_rng(1),
     )
     won, row = np.zeros(len(deals.winner)), streets[first].index[history]
-    luck = rng.integers(STEPS, size=(len(streets), 8, len(won)), dtype=np.int8)
+    depth = 1 + max(len(path) for street in streets for path in street.paths)
+    luck = STEPS * rng.random((len(streets), depth, len(won)), np.float32)
     going = np.arange(len(won))
     lines = np.full(len(won), streets[first].decision_lines[row])
     nodes = np.full(len(won), streets[first].children[streets[first].decision_nodes[row], action])
@@ -121,13 +143,17 @@ def _play_out(
         for node in tree.decisions:
             here = np.flatnonzero(nodes == node)
             deal, seat = going[here], tree.actor[tree.first_child[node]]
-            rows = street.rows[node, lines[here]]
-            mixes = MIXES[
-                table[deals.textures[number, deal], rows, deals.clusters[number, seat, deal]]
-            ]
+            if not len(here):
+                continue
+            if number == first:
+                by_hole = policy(split_history(history)[0] + street.paths[node])
+                mixes = STEPS * by_hole[deals.holes[seat, deal]]
+            else:
+                rows, clusters = street.rows[node, lines[here]], deals.clusters[number, seat, deal]
+                mixes = MIXES[table[deals.textures[number, deal], rows, clusters]]
             draws = luck[number, len(street.paths[node]), deal]
             nodes[here] = street.children[
-                node, (draws >= mixes[:, 0]) + 1 * (draws >= STEPS - mixes[:, 2])
+                node, (draws >= mixes[:, 0]) + 1 * (draws > STEPS - mixes[:, 2])
             ]
         folded = np.isin(nodes, tree.folds)
         winners = np.where(folded, 2 * tree.actor[nodes] - 1, deals.winner[going])

@@ -23,7 +23,7 @@ class LineResponder(Responder):
         probs /= probs.sum()
         line = int(rng.choice(len(probs), p=probs))
         responder: Responder = self
-        if self.deck.street(board) < TURN:
+        if self.deck.street(board) <= TURN:
             reach[:, :, np.arange(len(probs)) != line] = 0
         else:
             responder, reach = self._within(line), _only(reach, line)

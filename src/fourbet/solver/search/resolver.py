@@ -1,31 +1,28 @@
-"""The blueprint before the turn, and from there on the search, as one Strategy."""
+"""A book or a blueprint before the turn, and from there on the search, as one Strategy."""
 
 import functools
+import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from time import thread_time
 
 import numpy as np
 
-from fourbet.cards.batch import score_holes
-from fourbet.cards.holes import HOLE_COUNT, holes_without
+from fourbet.cards.holes import HOLE_COUNT, STARTING_HAND, holes_without
+from fourbet.game.actions import ACTIONS
+from fourbet.game.hand import BOARD_SIZES
 from fourbet.solver.blueprint import Blueprint
+from fourbet.solver.book.files import Book
+from fourbet.solver.book.preflop import preflop_tree
+from fourbet.solver.book.solving import TREMBLE
 from fourbet.solver.deck import Board
-from fourbet.solver.lanes import LANES, Floats
-from fourbet.solver.search.passage import BUCKETS
-from fourbet.solver.search.river import River
-from fourbet.solver.search.subgame import Subgame
-from fourbet.solver.search.turn import Turn
+from fourbet.solver.lanes import Floats
+from fourbet.solver.search.lines import Decision, lines_after
+from fourbet.solver.search.resolving import Effort, Search, search_river, search_turn
+from fourbet.solver.search.tables import by_action, with_trembles
 from fourbet.solver.strategy import Grouped
-from fourbet.solver.tree import ACTIONS, betting_tree, split_history
+from fourbet.solver.tree import betting_tree, split_history
 
 _EVERY_HAND = np.arange(HOLE_COUNT)
-
-
-class Effort(NamedTuple):
-    """Iterations of each street's search."""
-
-    turn: int
-    river: int  # with none, the river is played as the turn's search planned it
 
 
 class Resolver:
@@ -34,76 +31,109 @@ class Resolver:
     So its play never depends on the hand that it holds. It is for one thread at a time.
     """
 
-    def __init__(
-        self, blueprint: Blueprint, effort: Effort, out_of_time: Callable[[], bool] = lambda: False
-    ) -> None:
-        self.blueprint, self.effort = blueprint, effort
-        self._tree = betting_tree(blueprint.rules)
-        self._out_of_time = out_of_time
-        self._turn = functools.lru_cache(maxsize=2)(self._search_turn)
+    suit_symmetric = True
+
+    def __init__(self, blueprint: Blueprint, book: Book | None, effort: Effort) -> None:
+        self.blueprint, self.book, self.effort = blueprint, book, effort
+        self.rules = blueprint.rules
+        self.seats = preflop_tree(self.rules).seats  # by position
+        self._tree = betting_tree(self.rules)
+        self.seconds = math.inf  # of processor time for a search, after which it is cut short
+        self._turn = functools.lru_cache(maxsize=2)(self.search_turn)
         self._river = functools.lru_cache(maxsize=32)(self._search_river)
 
     def strategy(self, board: Board, histories: Sequence[str]) -> Grouped:
-        if len(board) < 4:
-            return self.blueprint.strategy(board, histories)
-        if len(board) == 5 and not self.effort.river:
-            return self._as_planned(board, histories)
-        probs = [self.subgame(board, history).probs(history) for history in histories]
-        return Grouped(_EVERY_HAND, np.stack(probs))
+        if len(board) > 3:
+            probs = [self.search(board, each).policy(split_history(each)[1]) for each in histories]
+            return Grouped(_EVERY_HAND, np.stack(probs))
+        if self.book and not board:
+            decisions = [preflop_tree(self.rules).index[history] for history in histories]
+            return Grouped(STARTING_HAND, self.book.preflop.played[decisions])
+        if self.book and board in self.book:
+            probs = [self._book_policy(self.book, board, history) for history in histories]
+            return Grouped(_EVERY_HAND, np.stack(probs))
+        return self.blueprint.strategy(board, histories)
 
-    def without_river_search(self) -> "Resolver":
-        """A weaker player, which costs a hundredth as much to measure."""
-        return Resolver(self.blueprint, self.effort._replace(river=0))
-
-    def subgame(self, board: Board, history: str) -> Subgame:
+    def search(self, board: Board, history: str) -> Search:
         """The search behind a decision on the turn or the river."""
-        seat, line = self._tree[len(board) - 2].seat(history), split_history(history)[0]
-        return (self._turn if len(board) == 4 else self._river)(_in_order(board), line, seat)
+        seat = self._tree[len(board) - 2].seat(history)
+        return self._search(board, split_history(history)[0], seat)
 
     def ranges(self, board: Board, history: str) -> Floats:
         """[seat, hole]: how likely each hand is to have played so, as the seat to act sees it."""
-        if len(board) < 4:
-            return self._blueprint_ranges(board, history)
-        return self.subgame(board, history).ranges(split_history(history)[1])
+        return self._ranges(board, history, "", self._tree[history.count("/")].seat(history))
 
-    def _blueprint_ranges(self, board: Board, history: str) -> Floats:
-        ranges = np.ones((2, HOLE_COUNT), np.float32) * holes_without(board)
+    def rarest_action(self, board: Board, history: str) -> float:
+        """Of the opponent's actions so far, the least share of their range that takes one."""
+        seat, shares = self._tree[history.count("/")].seat(history), [1.0]
+        for place, move in enumerate(history):
+            before, street = history[:place], history[:place].count("/")
+            if move in ACTIONS and self._tree[street].seat(before) != seat:
+                dealt = board[: BOARD_SIZES[street]]
+                held = [
+                    self._ranges(dealt, before, each, seat)[1 - seat].sum() for each in ("", move)
+                ]
+                shares.append(float(held[1] / max(held[0], 1e-30)))
+        return min(shares)
+
+    def search_turn(self, board: Board, lines: Sequence[str], seat: int) -> Search:
+        """Search several lines at once. Each comes out as it would alone."""
+        out_of_time = self._start_clock()
+        by_seat = np.stack([self._stored_ranges(board[:3], line, seat) for line in lines], axis=2)
+        return search_turn(
+            board,
+            self.rules.showdown,
+            lines_after(self.rules, *lines),
+            by_seat[list(self.seats)],
+            self.seats.index(seat),
+            self.effort.turn,
+            out_of_time,
+        )
+
+    def _search(self, board: Board, line: str, seat: int) -> Search:
+        board = (*sorted(map(int, board[:3])), *map(int, board[3:]))
+        return (
+            self._turn(board, (line,), seat) if len(board) == 4 else self._river(board, line, seat)
+        )
+
+    def _ranges(self, board: Board, history: str, action: str, seat: int) -> Floats:
+        """As `seat` sees them, after a decision's `history` and then any `action` there."""
+        if len(board) < 4:
+            return self._stored_ranges(board, history + action, seat) * holes_without(board)
+        line, path = split_history(history)
+        by_position = self._search(board, line, seat).ranges([path + action])[:, :, 0]
+        return np.asarray(by_position[list(self.seats)])
+
+    def _search_river(self, board: Board, line: str, seat: int) -> Search:
+        turn_line, path = split_history(line[:-1])
+        turn = self._turn(board[:4], (turn_line,), seat)
+        lanes = [turn.subgame.lines.call_paths.index(path)]
+        lines = lines_after(self.rules, line)
+        return search_river(turn, board[4], lines, lanes, self.effort.river, self._start_clock())
+
+    def _start_clock(self) -> Callable[[], bool]:
+        deadline = thread_time() + self.seconds
+        return lambda: thread_time() > deadline
+
+    def _book_policy(self, book: Book, flop: Board, history: str) -> Floats:
+        line, path = split_history(history)
+        decision = Decision.after(path)
+        return by_action(book.probs(flop, line)[decision.position], decision)
+
+    def _stored_ranges(self, flop: Board, history: str, seat: int) -> Floats:
+        """Up to the turn. `seat` knows its own play, and allows for the opponent's trembles."""
+        ranges = np.ones((2, HOLE_COUNT), np.float32)
         for place, move in enumerate(history):
             if move in ACTIONS:
                 before = history[:place]
                 street = before.count("/")
-                groups, probs = self.blueprint.strategy(board[: 3 * street], [before])
-                ranges[self._tree[street].seat(before)] *= probs[0, groups, ACTIONS.index(move)]
+                actor = self._tree[street].seat(before)
+                groups, probs = self.strategy(flop[: 3 * street], [before])
+                policy = probs[0]
+                if actor != seat and self.book and not street:
+                    policy = self.book.preflop.assumed[preflop_tree(self.rules).index[before]]
+                elif actor != seat:
+                    legal = self._tree[street].legal[self._tree[street].index[before]]
+                    policy = with_trembles(policy, legal[2], TREMBLE)
+                ranges[actor] *= policy[groups, ACTIONS.index(move)]
         return ranges
-
-    def _search_turn(self, board: Board, line: str, seat: int) -> Turn:
-        ranges = self._blueprint_ranges(board, line)
-        turn = Turn(self.blueprint, board, self._tree[2].lines.index(line), seat, ranges)
-        turn.solve(self.effort.turn, self._out_of_time)
-        return turn
-
-    def _search_river(self, board: Board, line: str, seat: int) -> River:
-        turn_line, path = split_history(line[:-1])
-        turn, number = self._turn(board[:4], turn_line, seat), self._tree[3].lines.index(line)
-        plan = turn.river_plan(board[4], number).take(turn.buckets(board[4]), axis=2)
-        scores = score_holes(board, order=self.blueprint.rules.showdown)
-        river = River(turn.river_form, number, seat, scores, turn.ranges(path), plan)
-        river.solve(self.effort.river, self._out_of_time)
-        return river
-
-    def _as_planned(self, board: Board, histories: Sequence[str]) -> Grouped:
-        street, turn_board = self._tree[3], _in_order(board[:4])
-        rows = np.array([street.index[history] for history in histories])
-        lines, nodes = street.decision_lines[rows], street.decision_nodes[rows]
-        seats = street.tree.actor[street.tree.first_child[nodes]]
-        plans = np.zeros((len(rows), LANES, BUCKETS), np.float32)
-        for line, seat in sorted(set(zip(lines.tolist(), seats.tolist(), strict=True))):
-            turn = self._turn(turn_board, split_history(street.lines[line][:-1])[0], seat)
-            plans[(lines == line) & (seats == seat)] = turn.river_plan(board[4], line)[seat]
-        moves = turn.river_form.sequences[street.children[nodes], seats[:, None]]
-        probs = np.take_along_axis(plans, moves[..., None], axis=1) * street.legal[rows, :, None]
-        return Grouped(turn.buckets(board[4]), probs.transpose(0, 2, 1))
-
-
-def _in_order(board: Board) -> Board:
-    return (*sorted(map(int, board[:3])), *map(int, board[3:]))

@@ -1,78 +1,125 @@
-"""What the turn's search and the river's have in common: the loop, and reading off the answer."""
+"""A subgame: a board, some lines into its street, both ranges, and the iterations on them."""
 
+import functools
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
-from fourbet.cards.holes import HOLE_COUNT
-from fourbet.solver.lanes import Floats
-from fourbet.solver.search.forms import ROOT, SequenceForm
-from fourbet.solver.search.gadget import Gadget
-from fourbet.solver.search.hands import Hands
-from fourbet.solver.search.stage import BEST, FOLLOW, Stage, Step, settle
+from fourbet.cards.holes import HOLES, holes_without
+from fourbet.cards.ranking import Ranking
+from fourbet.solver.deck import Board
+from fourbet.solver.lanes import Floats, aligned_zeros
+from fourbet.solver.search.boards import Boards, CardAbstraction, classes_dealt, new_boards
+from fourbet.solver.search.gadget import NO_GADGET
+from fourbet.solver.search.lines import Lines
+from fourbet.solver.search.regrets import Traversal
+from fourbet.solver.search.street import new_street_solver
+from fourbet.solver.search.tables import as_probs, by_line
+from fourbet.workers import Workers
 
-_ITERATIONS_BETWEEN_LOOKS = 4  # at the clock
-_HEAD_START = 0.03  # big blinds of regret that the old strategy is worth
-_RAREST = 0.005  # a move played less than this is what is left of the first iterations
+# Early iterations count for little: in the regrets, and still less in the average.
+_ALPHA, _GAMMA = 1.5, 4.0
+MERGED = CardAbstraction(exact_cards=0)
 
 
-@dataclass(eq=False)
 class Subgame:
-    """One line from the start of a street, as one seat searches it.
+    def __init__(
+        self,
+        boards: Boards,
+        lines: Lines,
+        reach: tuple[Floats, Floats],
+        *,
+        averaged_streets: int = 1,
+        tremble: float = 0.0,
+    ) -> None:
+        """`reach` is [position][column, lane]."""
+        self.boards, self.lines, self.reach = boards, lines, reach
+        self.solver = new_street_solver(boards, lines, averaged_streets)
+        self.solver.tremble = tremble
+        self.gadget = NO_GADGET
+        self.iterations = 0
 
-    Its stages start out holding the strategy that is to be replaced, and end with the answer.
+    def take_regrets(self, other: "Subgame") -> None:
+        """Start from those of a subgame on the same boards, on each street whose bets match."""
+        for own, theirs in zip(self.solver, other.solver, strict=True):
+            if np.array_equal(own.lines.stakes.may_raise, theirs.lines.stakes.may_raise):
+                for table, start in zip(own.regrets, theirs.regrets, strict=True):
+                    table += start
+
+    def iterate(self, count: int, workers: Workers | None = None) -> None:
+        self.solver.update(schedule(self.iterations, count), self.reach, self.gadget, workers)
+        self.iterations += count
+
+    def solve(
+        self, iterations: int, batch: int, out_of_time: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Between batches of iterations, look at the clock and calibrate any river buckets.
+
+        The first batch runs whatever the time.
+        """
+        while self.iterations < iterations and not (self.iterations and out_of_time()):
+            for position in range(2 * (self.iterations > 0)):
+                self.solver.calibrate(position, self.reach[1 - position])
+            self.iterate(min(batch, iterations - self.iterations))
+
+    def values(self, position: int, mode: int, workers: Workers | None = None) -> Floats:
+        """[column, lane]: the counterfactual values at the root."""
+        values = aligned_zeros(*self.reach[position].shape)
+        self.solver.walk(Traversal(position, mode), self.reach[1 - position], values, workers)
+        return values
+
+    def mean_reach(self, position: int) -> Floats:
+        """[column, lane]: the reach at the root, with the hands that any gadget has let follow."""
+        if position != self.gadget.opponent or not self.iterations:
+            return self.reach[position]
+        weight = schedule(0, self.iterations)[:, 1].sum()
+        reach = aligned_zeros(*self.reach[position].shape)
+        reach[:] = by_line(self.solver.averages[position][:, 0])[:, :2].sum(axis=1) / weight
+        return reach
+
+    def probs(self, position: int, rarest: float = 0.0) -> Floats:
+        """[column, sequence, line]: the average strategy on the first street."""
+        table = by_line(self.solver.averages[position][:, 0])
+        return as_probs(table[:, :, : len(self.lines)], rarest)
+
+
+def schedule(done: int, count: int) -> Floats:
+    """For each of the next iterations, the regrets' discount and the average's weight."""
+    steps = np.arange(done + 1.0, done + count + 1)
+    return np.column_stack([steps**_ALPHA / (steps**_ALPHA + 1), steps**_GAMMA]).astype(np.float32)
+
+
+@functools.lru_cache(maxsize=64)
+def shared_boards(board: Board, ranking: Ranking, abstraction: CardAbstraction) -> Boards:
+    """A turn or a river for every hand, which searches of different lines can share."""
+    return new_boards(board, ranking, abstraction)
+
+
+def merged_reach(
+    boards: Boards, ranges: Floats, floors: tuple[float, float]
+) -> tuple[Floats, Floats]:
+    """Turn `ranges` [position, hole, line], as they were before the last card, into reach.
+
+    Each line's range is scaled to a sum of one, and gains its floor's weight of a uniform range.
+    Cards of one class give the same reach, so a search plays them alike.
     """
+    board, hands = boards.cards[0], boards.hands[0][0]
+    possible = holes_without(board[:-1] if len(board) > 3 else board).astype(np.float32)
+    if len(board) > 3:
+        possible *= classes_dealt(board[:-1], MERGED).survival(HOLES, board[-1])
+    uniform = 1 / hands.shares[:, 2:]
 
-    form: SequenceForm
-    line: int
-    hands: Hands
-    gadget: Gadget
-    stages: tuple[Stage, ...]  # this street's first
-    iterations: int = 0
+    def scaled(position: int) -> Floats:
+        reach = hands.merge(ranges[position] * possible[:, None])
+        reach /= np.maximum(reach.sum(axis=0, dtype=float), 1e-30).astype(np.float32)
+        reach[:, : ranges.shape[2]] += floors[position] * uniform / uniform.sum()
+        return reach
 
-    def walk(self, step: Step) -> None:
-        raise NotImplementedError
+    return scaled(0), scaled(1)
 
-    def iterate(self, first: int, stop: int) -> None:
-        raise NotImplementedError
 
-    def solve(self, iterations: int, out_of_time: Callable[[], bool]) -> None:
-        self.walk(Step(self.gadget.opponent, BEST))
-        self.gadget.outside[:] = self.stages[0].cfv[ROOT]
-        for stage in self.stages:
-            stage.regrets[:] *= _HEAD_START
-        while self.iterations < iterations and not out_of_time():
-            done = min(self.iterations + _ITERATIONS_BETWEEN_LOOKS, iterations)
-            self.iterate(self.iterations + 1, done + 1)
-            self.iterations = done
-        for stage in self.stages:
-            settle(stage, _RAREST)
-
-    def probs(self, history: str) -> Floats:
-        """[hole, action] for the seat to act. Hands that the board blocks call."""
-        table = self.stages[0].regrets[0, self.form.street.seat(history)]
-        return self._by_hole(self.form.by_action(history, table), blocked=(0, 1, 0))
-
-    def values(self, history: str) -> Floats:
-        """[hole, action]: the big blinds that the seat to act expects to win in the whole hand."""
-        street, stage = self.form.street, self.stages[0]
-        seat, node = street.seat(history), street.decision_nodes[street.index[history]]
-        self.walk(Step(seat, FOLLOW))
-        met = np.maximum(stage.facing[self.form.sequences[node, 1 - seat]], 1e-30)
-        return self._by_hole(self.form.by_action(history, stage.cfv / met), blocked=0)
-
-    def ranges(self, path: str) -> Floats:
-        """[seat, hole]: each seat's weight for each hand, after those actions on this street."""
-        street, reach = self.form.street, self.gadget.ranges.copy()
-        node = street.paths.index(path)
-        while node:
-            seat = street.tree.actor[node]
-            reach[seat] *= self.stages[0].regrets[0, seat, self.form.sequences[node, seat]]
-            node = street.tree.parent[node]
-        return self._by_hole(reach.T, blocked=0).T
-
-    def _by_hole(self, by_column: Floats, blocked: float | tuple[float, ...]) -> Floats:
-        by_hole = np.full((HOLE_COUNT, by_column.shape[1]), blocked, np.float32)
-        by_hole[self.hands.holes] = by_column[: len(self.hands.holes)]
-        return by_hole
+def by_hole(boards: Boards, position: int, reach: Floats) -> Floats:
+    """Share each column's `reach` [column, line] among its hands."""
+    hands = boards.hands[0][position]
+    present = holes_without(boards.cards[0]) & (hands.column_of >= 0)
+    return np.asarray((reach * hands.shares[:, 2:])[hands.column_of] * present[:, None])

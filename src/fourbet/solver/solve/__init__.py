@@ -1,0 +1,1 @@
+"""Solving one spot after the flop to a stated accuracy: `fourbet solve`."""
