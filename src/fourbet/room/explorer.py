@@ -1,6 +1,7 @@
-"""How an agent plays every hand, after any line of heads-up betting and on any board."""
+"""How an agent or a solved spot plays every hand, after any line of heads-up betting."""
 
 import functools
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
@@ -18,6 +19,8 @@ from fourbet.game.betting import Betting, replay
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import Rules
 from fourbet.room.offers import labels, offer
+from fourbet.solver.deck import Board
+from fourbet.solver.solve.solution import Solution
 from fourbet.solver.strategy import Strategy
 
 AGENTS = ("champion", "blueprint")
@@ -32,16 +35,8 @@ def explore(agent: str, rules: Rules, history: str, board: str) -> dict[str, Any
     cards, end = parse_cards(board), replay(Betting(rules), history)
     if len(cards) > BOARD_SIZES[-1]:
         raise MalformedError(f"A board has at most five cards, not {len(cards)}.")
-    line, betting = [], Betting(rules)
-    for move in end.history.replace("/", ""):
-        line.append((betting, Action(move)))
-        betting = betting.after(move)
-    found = _describe(end) | {
-        "line": [_describe(spot) | {"label": offer(spot, move).label} for spot, move in line],
-        "board": list(map(repr, cards)),
-        "cards_needed": BOARD_SIZES[end.street],
-        "labels": labels(end),
-    }
+    line = _line(Betting(rules), end)
+    found = _decision(line, end, cards, _describe)
     if end.seat is None or len(cards) < BOARD_SIZES[end.street]:
         return found | {"play": None}
 
@@ -53,7 +48,58 @@ def explore(agent: str, rules: Rules, history: str, board: str) -> dict[str, Any
     for spot, move in line:
         if spot.seat == end.seat:
             reach *= mixes(spot)[:, ACTIONS.index(move)]
-    return found | {"play": _play(mixes(end), reach, live)}
+    return found | {"play": _play(mixes(end), reach, live, reach)}
+
+
+def explore_solution(solution: Solution, history: str, cards: str) -> dict[str, Any]:
+    """The same, where a `seat` is a position and each hand has its `value` and `equity` too."""
+    problem = solution.problem
+    start, end, board = (
+        problem.betting_after(""),
+        problem.betting_after(history),
+        problem.board_with(cards),
+    )
+
+    def describe(spot: Betting) -> dict[str, Any]:
+        return _describe(spot) | {
+            "history": problem.history_of(spot),
+            "seat": None if spot.seat is None else int(spot.seat != start.seat),
+            "pot": spot.pot - start.pot + problem.pot,
+        }
+
+    found = _decision(_line(start, end), end, board, describe)
+    if end.seat is None or len(board) < BOARD_SIZES[end.street]:
+        return found | {"play": None}
+    node, position = solution.node(history, cards), found["seat"]
+    arrays = node.probs.astype(float), node.reach[position].astype(float)
+    play = _play(*arrays, node.in_range[position], node.weights[position].astype(float))
+    for cell in play["cells"].values():
+        for hand in cell["hands"]:
+            figures = node.hand(hand["cards"])
+            hand |= {"value": figures["value"], "equity": figures["equity"]}
+    return found | {"play": play}
+
+
+def _line(start: Betting, end: Betting) -> list[tuple[Betting, Action]]:
+    line = []
+    for move in end.history.removeprefix(start.history).replace("/", ""):
+        line.append((start, Action(move)))
+        start = start.after(move)
+    return line
+
+
+def _decision(
+    line: list[tuple[Betting, Action]],
+    end: Betting,
+    board: Board,
+    describe: Callable[[Betting], dict[str, Any]],
+) -> dict[str, Any]:
+    return describe(end) | {
+        "line": [describe(spot) | {"label": offer(spot, move).label} for spot, move in line],
+        "board": [format_cards([card]) for card in board],
+        "cards_needed": BOARD_SIZES[end.street],
+        "labels": labels(end),
+    }
 
 
 def _describe(spot: Betting) -> dict[str, Any]:
@@ -70,8 +116,10 @@ def _mixes(agent: str, rules: Rules, board: Cards, history: str) -> Floats:
     return mixes.astype(np.float64)
 
 
-def _play(mixes: Floats, reach: Floats, live: NDArray[np.bool_]) -> dict[str, Any]:
-    """A hand's `reach` is how often it comes this way. Mixes are averaged by it."""
+def _play(mixes: Floats, reach: Floats, live: NDArray[np.bool_], weights: Floats) -> dict[str, Any]:
+    """A hand's `reach` is how often it comes this way. A cell's mix is averaged by it, and the
+    whole range's by `weights`, which may allow for the opponent's cards too.
+    """
     sizes, reached = cell_sums(live), cell_sums(reach)
     played = np.column_stack([cell_sums(reach * chances) for chances in mixes.T])
     cells: dict[str, Any] = {
@@ -83,7 +131,7 @@ def _play(mixes: Floats, reach: Floats, live: NDArray[np.bool_]) -> dict[str, An
         hand = {"cards": format_cards(HOLES[hole][::-1]), "reach": round(reach[hole], 4)}
         cell = cells[STARTING_HAND_NAMES[STARTING_HAND[hole]]]
         cell["hands"].append(hand | {"mix": _shares(mixes[hole])})
-    return {"mix": _shares(played.sum(axis=0)), "combinations": reach.sum(), "cells": cells}
+    return {"mix": _shares(weights @ mixes), "combinations": reach.sum(), "cells": cells}
 
 
 def _shares(amounts: Floats) -> dict[str, float] | None:

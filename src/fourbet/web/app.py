@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from fourbet.errors import FourbetError
-from fourbet.web import five_card, study, table_store, tables
+from fourbet.web import five_card, solves, study, table_store, tables
 from fourbet.web.database import Database
 from fourbet.web.guards import Guards
 from fourbet.web.ladder import routes as ladder
@@ -22,7 +22,14 @@ from fourbet.web.ladder.schema import SCHEMA as LADDER_SCHEMA
 from fourbet.web.settings import Settings
 from fourbet.web.shell import page
 
-_ROUTERS = (tables.router, study.router, five_card.router, ladder.router, teacher_routes.router)
+_ROUTERS = (
+    tables.router,
+    study.router,
+    solves.router,
+    five_card.router,
+    ladder.router,
+    teacher_routes.router,
+)
 _SCHEMAS = (table_store.SCHEMA, five_card.SCHEMA, LADDER_SCHEMA)
 
 

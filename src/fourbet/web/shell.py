@@ -11,6 +11,7 @@ NAVIGATION = {
     "Table": "/",
     "Odds": "/odds",
     "Strategy": "/strategy",
+    "Solve": "/solve",
     "Five-card": "/five-card",
     "Ladder": "/ladder",
 }

@@ -107,20 +107,23 @@ export class Explorer {
     const cell = spot.play.cells[hand];
     const verbs = Object.fromEntries(this.#offered().map((action) => [action, spot.labels[action].split(" ")[0]]));
     fill(this.#readout, el("b", hand), cell?.mix ? mixKey(cell.mix, verbs) : el("span.muted.small", "never gets here"));
-    const row = ({ cards, reach, mix }) =>
+    const isValued = cell && "value" in cell.hands[0];
+    const row = ({ cards, reach, mix, value, equity }) =>
       el(
         reach ? "tr" : "tr.unreached",
         el("td", inlineCards(cards.match(/../g))),
         el("td.wide", mixBar(mix)),
         Object.keys(verbs).map((action) => el("td.figure", percent(mix[action]))),
+        isValued && [el("td.figure", value === null ? "–" : number(value, 1)), el("td.figure", equity === null ? "–" : percent(equity))],
         el("td.figure.muted", percent(reach)),
       );
-    const head = el("tr", el("th"), el("th"), Object.values(verbs).map((verb) => el("th.figure", verb)), el("th.figure", "Gets here"));
+    const columns = [...Object.values(verbs), ...(isValued ? ["Value", "Equity", "Reach"] : ["Gets here"])];
+    const head = el("tr", el("th"), el("th"), columns.map((column) => el("th.figure", column)));
     const pin = this.#isPinned ? el("button.quiet", { onclick: () => this.#pin(hand) }, "Unpin") : el("span.muted.small", "Click or tap a cell to pin it");
     fill(
       this.combinations,
       el("div.row.spread", el("h2", hand), pin),
-      el("div.rows", cell ? el("table", head, cell.hands.map(row)) : el("p.muted", "The board leaves none of these.")),
+      el("div.rows", cell ? el("table", head, cell.hands.map(row)) : el("p.muted", "None of these can be held.")),
     );
   }
 }
