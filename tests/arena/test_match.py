@@ -168,7 +168,7 @@ def test_until_decided_is_seldom_fooled_by_equal_bots():
     [
         (["call"], {}, "2 to 10 players, not 1"),
         (["call"] * 3, {"rules": "nus"}, "seat 2 players"),
-        (["blueprint", "call", "call"], {}, "heads-up only"),
+        (["lookahead", "call", "call"], {}, "heads-up only"),
         (["call", "call"], {"hands": 0}, "hands of 1 or more"),
         (["call", "call"], {"rules": "nus", "stack": 19}, "a big blind"),
         ([Calls(), "call"], {}, "not an instance"),

@@ -29,7 +29,7 @@ class Counter:
 @pytest.fixture(autouse=True)
 def stopped_clock(monkeypatch):
     """On a slow machine, the clock would cut a search short."""
-    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: 0.0)
+    monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: 0.0)
 
 
 def steps(table, count):

@@ -16,7 +16,7 @@ STANDARD = RULE_SETS["standard"]
 
 @pytest.fixture
 def champion(monkeypatch):
-    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: 0.0)
+    monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: 0.0)
     return Champion(STANDARD)
 
 
@@ -68,7 +68,7 @@ def test_play_outs_agree_with_the_search_on_what_a_line_is_worth(champion):
 def test_the_clock_cuts_a_search_short_and_the_strategy_is_what_was_played(monkeypatch):
     champion, view = Champion(STANDARD), view_of(STANDARD, "Ts8s", "Qh9h4c7s", "rc/crc/")
     ticks = itertools.count(step=0.05)
-    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: next(ticks))
+    monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: next(ticks))
     champion.act(view)
     said = champion.explain()
     assert said["search"] == "50 iterations on the turn"
@@ -80,7 +80,7 @@ def test_the_clock_cuts_a_search_short_and_the_strategy_is_what_was_played(monke
 
 def test_advice_is_not_hurried_by_the_clock(monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: next(ticks))
+    monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: next(ticks))
     said = Champion(STANDARD).analyse(view_of(STANDARD, "Ts8s", "Qh9h4c7s2d", "rc/crc/cc/"))
     assert said["search"] == "120 iterations on the river"
 

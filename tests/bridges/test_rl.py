@@ -107,7 +107,7 @@ def test_a_broken_opponent_is_not_mistaken_for_a_weak_one():
         ({"players": ["call", "raise"]}, "None for a learner"),
         ({"players": [None]}, "not 1"),
         ({"players": [None, "nobody"]}, "Unknown bot"),
-        ({"players": [None, "blueprint", None]}, "heads-up only"),
+        ({"players": [None, "lookahead", None]}, "heads-up only"),
         ({"render_mode": "rgb_array"}, "Unknown render_mode"),
     ],
 )

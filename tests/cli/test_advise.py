@@ -25,11 +25,11 @@ def test_the_spot_is_shown_in_words(cli):
     shown = cli("advise", "Ah", "10h", "--board", "Ad7c2s", "--history", "rc/r").out
     assert "AhTh on Ad7c2s (pair of aces) in the small blind; the pot is 50." in shown
     assert "call 10" in shown
-    assert "worth, in big blinds" in shown and "The opponent's likeliest hands: " in shown
+    assert "value, in big blinds" in shown and "The opponent's likeliest hands: " in shown
 
 
 def test_more_time_buys_more_search(cli, monkeypatch):
-    monkeypatch.setattr("fourbet.solver.search.resolver.thread_time", lambda: 0.0)
+    monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: 0.0)
     spot = ("AhTh", "--board", "Ad7c2s9h", "--history", "rc/rc/", "--json")
     assert cli("advise", *spot).json["search"] == "150 iterations on the turn"
     assert cli("advise", *spot, "--think-ms", "200").json["search"] == "300 iterations on the turn"
@@ -47,8 +47,25 @@ def test_more_time_buys_more_search(cli, monkeypatch):
         (["AhQs", "--history", "rc/"], "has 3 cards, not 0"),
         (["AhQs", "--board", "2c3d4h"], "before the flop"),
         (["AhQs", "--bot", "nobody"], "Unknown bot"),
-        (["AhQs", "--bot", "equity"], "does not give its chances"),
+        (["AhQs", "--history", "ffr"], "--seats"),
+        (["AhQs", "--seats", "11"], "2 to 10 players"),
+        (["AhQs", "--seats", "3", "--bot", "shark"], "heads-up only"),
     ],
 )
 def test_bad_input_is_named(cli, arguments, cause):
     assert cause in cli("advise", *arguments).refusal
+
+
+def test_at_a_full_table_it_gives_errors_and_a_range_for_each_opponent(cli):
+    said = cli("advise", "AhQs", "--seats", 6, "--history", "ffr", "--json").json
+    assert said["position"] == "button" and said["fold"] == 0
+    assert said["ranges"].keys() == {"cutoff", "small blind", "big blind"}
+    assert said["ranges"]["cutoff"]["72o"] < 0.1 * said["ranges"]["big blind"]["72o"]
+    assert said["values"]["raise"] > 3 * said["errors"]["raise"] > 0
+
+
+@pytest.mark.parametrize("bot", ["fuzzy", "equity", "blueprint", "maniac"])
+def test_any_bot_can_be_asked(cli, bot):
+    spot = ("AhAs", "--seats", 6, "--history", "ffrffc/c", "--board", "Ad7c2s", "--json")
+    said = cli("advise", *spot, "--bot", bot).json
+    assert said["fold"] == 0 and said["call"] + said["raise"] == pytest.approx(1)

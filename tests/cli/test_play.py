@@ -42,10 +42,9 @@ def test_every_hand_is_reviewed_on_request_and_the_last_is_offered_at_a_terminal
     assert "Review of hand 1" in cli("play", "raise", "--hands", 1, stdin="f\nv\n").out
 
 
-def test_a_full_table_names_positions_and_gets_its_hint_from_ring(cli):
+def test_a_full_table_names_positions_and_gets_a_hint_and_a_review(cli):
     run = cli("play", *["call"] * 5, "--hands", 2, "--seed", 1, stdin="h\nf\nv\nq\n")
     positions = re.findall(r"calls 10\.  \((.*)\)", run.out)[:4]
     assert positions == ["under the gun", "hijack", "cutoff", "button"]
-    assert re.search("Hand 1 .* small blind", run.out) and "ring would" in run.out
-    assert "Hand 1 cannot be reviewed. A review is of a heads-up hand." in run.out
-    assert cli("play", "call", "call", "--review").status == 2
+    assert re.search("Hand 1 .* small blind", run.out) and "champion would" in run.out
+    assert "by champion's values" in run.out and "cannot be reviewed" not in run.out

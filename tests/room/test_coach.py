@@ -10,7 +10,7 @@ ROYAL = "QsJsTs4d2c"  # with AsKs
     ("bots", "others", "coach"),
     [
         (["raise"], ("7h2d", "AhAd"), "champion"),
-        (["raise", "raise"], ("7h2d 8h3d", "AhAd KhKd"), "ring"),
+        (["raise", "raise"], ("7h2d 8h3d", "AhAd KhKd"), "champion"),
     ],
 )
 def test_a_hint_knows_only_the_persons_cards(arrange, bots, others, coach):

@@ -46,7 +46,7 @@ def test_a_capped_pot_cannot_be_raised(arrange):
         ([], "standard", "seat"),
         (["call"] * 10, "standard", "seat"),
         (["call"] * 2, "nus", "seat"),
-        (["champion", "call"], "standard", "heads-up only"),
+        (["shark", "call"], "standard", "heads-up only"),
         ([__file__], "standard", "no bot"),
         (["call"], "umass", "No table plays"),
     ],

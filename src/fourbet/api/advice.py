@@ -15,6 +15,7 @@ def advise(
     board: CardsLike = "",
     history: str = "",
     *,
+    seats: int = 2,
     rules: RulesLike = "standard",
     bot: BotLike = "champion",
     think_ms: float | None = None,
@@ -23,9 +24,10 @@ def advise(
 
     `hole` is the cards of the player to act, and `history` the betting so far, such as `rc/r`.
     The answer's `mix` gives the probabilities of `fold`, `call` and `raise`. From `champion` it
-    also holds each action's `values` in big blinds, and the opponent's `range`.
+    also holds each action's `values` in big blinds, and the opponent's `range`. At more `seats` it
+    adds the values' `errors`, and the `ranges` of all who are still in, by position.
     """
     if not isinstance(history, str):
         raise MalformedError(f"Give history as text, such as 'rc/r', not {history!r}.")
-    view = view_of(as_rules(rules), hole, board, history)
+    view = view_of(as_rules(rules), hole, board, history, seats)
     return advice.advise(view, recipe_for(bot, think_ms=think_ms))

@@ -6,9 +6,17 @@ from typing import Any
 from fourbet.arguments import PathLike, as_path, choose_seed, require_callable, whole_number
 from fourbet.errors import MalformedError
 from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.game.rules import Rules
 from fourbet.training.blueprint.presets import PRESETS
 from fourbet.training.blueprint.run import Run
-from fourbet.workers import Progress
+from fourbet.training.full_tables.run import (
+    TRAVERSALS,
+    TableRun,
+    is_table_run,
+    read_seats,
+    write_seats,
+)
+from fourbet.workers import Progress, Workers
 from fourbet.workers.choosing import WorkersLike, workers_for
 
 _log = logging.getLogger("fourbet")
@@ -18,6 +26,7 @@ def train_blueprint(
     out: PathLike = "blueprint.safetensors",
     rules: RulesLike | None = None,
     *,
+    seats: int | str | None = None,
     preset: str | None = None,
     iterations: int | None = None,
     seed: int | None = None,
@@ -27,7 +36,8 @@ def train_blueprint(
 ) -> dict[str, Any]:
     """Train a blueprint by self-play, as `fourbet train blueprint` does. Call it again to resume.
 
-    A setting that is left out is that of the run being resumed, or else the `standard` rules, the
+    `seats` is 2, a size of table from 3 to 10, or a span of sizes such as "3-10". A setting that
+    is left out is that of the run being resumed, or else the `standard` rules, two seats, the
     `quick` preset with its number of iterations, and a new seed. The result is the command's
     JSON, whose `weights` is the path of a BOT. Workers that are passed in are closed at the end.
     """
@@ -38,7 +48,13 @@ def train_blueprint(
     seed = None if seed is None else whole_number("seed", seed, 0)
     require_callable("progress", progress)
     progress = progress or (lambda done, total: None)
+    sizes = None if seats is None or str(seats).strip() == "2" else read_seats(seats)
     with workers_for(workers, scheduler, threads=True) as pool:
+        if sizes or (seats is None and is_table_run(run.weights)):
+            target = iterations or (TRAVERSALS[preset] if preset else None)
+            return _train_for_tables(
+                TableRun(run.weights), given, sizes, target, seed, pool, progress
+            )
         if state := run.resume(given, preset, seed):
             _log.info(f"Resuming {run.checkpoint} at iteration {state.iterations:,}.")
         else:
@@ -51,4 +67,27 @@ def train_blueprint(
             f"--iterations {iterations} --seed {state.seed} --workers {pool.count}"
         )
         run.train(state, iterations, pool, progress)
+    return {"weights": str(run.weights), "rules": state.rules.name, **state.record()}
+
+
+def _train_for_tables(
+    run: TableRun,
+    rules: Rules | None,
+    seats: list[int] | None,
+    traversals: int | None,
+    seed: int | None,
+    workers: Workers,
+    progress: Progress,
+) -> dict[str, Any]:
+    if state := run.resume(rules, seats, seed):
+        _log.info(f"Resuming {run.checkpoint} at traversal {state.iterations:,}.")
+    else:
+        assert seats is not None  # they are left out only to resume
+        state = run.start(rules or as_rules("standard"), seats, choose_seed(seed), progress)
+    traversals = traversals or state.target or TRAVERSALS["quick"]
+    state.commands.append(
+        f"fourbet train blueprint --rules {state.rules.name} --seats {write_seats(state.seats)} "
+        f"--iterations {traversals} --seed {state.seed} --workers {workers.count}"
+    )
+    run.train(state, traversals, workers, progress)
     return {"weights": str(run.weights), "rules": state.rules.name, **state.record()}

@@ -15,7 +15,7 @@ from fourbet.arena.tally import Tally
 from fourbet.arguments import PathLike, as_path, whole_number
 from fourbet.bots.catalog import BUILT_IN, BotLike, recipe_for, require_seats
 from fourbet.bots.loading import load_bot
-from fourbet.bots.protocol import Bot, Closer, promises
+from fourbet.bots.protocol import Bot, Closer, Preparer, promises
 from fourbet.cards.notation import Cards
 from fourbet.errors import FourbetError, IllegalActionError, MalformedError
 from fourbet.game.actions import Action, parse_action
@@ -251,6 +251,9 @@ class Table:
             seed = derive_seed("bot", self._settings.seed, player)
             self.bots[player] = bot = load_bot(recipe, self.rules, seed)
             self._loaded.append(bot)
+        for each in self.bots:
+            if isinstance(each, Preparer):
+                each.prepare_for_seats(len(bots))
 
     def _start_referees(self) -> None:
         seconds = self.rules.time_limit

@@ -35,7 +35,7 @@ class Game:
     round: int = 0
     rotation: int = 0
     stack: int | None = None
-    aivat: bool = False
+    aivat: bool = False  # take the luck out: by AIVAT heads-up, and else by rollouts
     keep_hands: bool = False
 
 
@@ -44,7 +44,7 @@ class GameResult:
     net: Floats  # [hand, player], in chips
     corrected: Floats  # the same with luck taken out, where it is
     tallies: list[Tally]
-    known: list[bool]  # by player: whether it played by a strategy that it can state
+    known: list[bool]  # by player: whether it is known to have kept to a stated strategy
     hands: list[PlayedHand]  # if they were to be kept
     absent: dict[int, LoadError] = field(default_factory=dict)  # players that did not start
 
@@ -75,8 +75,14 @@ def play_game(game: Game, log: Callable[[PlayedHand], None] | None = None) -> Ga
             for bot, tally in zip(bots, tallies, strict=True)
         ]
         corrected = net = _net_by_player(hands, seats)
-        if game.aivat:
+        if game.aivat and seats == 2:
             corrected, strategies = _without_luck(game, hands, strategies)
+        else:
+            strategies = _built_in_only(game, strategies)  # nothing has checked the others
+        if game.aivat and seats > 2:
+            from fourbet.arena.variance.rollouts import without_card_luck  # and with it Numba
+
+            corrected = without_card_luck(game.rules, hands, _luck_seed(game))
     known = [strategy is not None for strategy in strategies]
     absent = {player: bot.failure for player, bot in enumerate(bots) if isinstance(bot, _Absent)}
     kept = hands if game.keep_hands and not log else []
@@ -150,15 +156,22 @@ def _without_luck(
     """The corrected chips, and the strategies that could be trusted for them."""
     from fourbet.arena.variance.luck import without_luck  # and with it Numba
 
-    seed = derive_seed("luck", game.seed, game.round)
+    seed, ours = _luck_seed(game), _built_in_only(game, strategies)
     # A user's strategy may fail, or belie the play. Any other failure is ours, and must be seen.
     first, second = strategies
-    ours = [
-        strategy if isinstance(recipe.factory, str) else None
-        for recipe, strategy in zip(game.bots, strategies, strict=True)
-    ]
     for trusted in (strategies, [first, ours[1]], [ours[0], second]):
         if trusted != ours:
             with contextlib.suppress(FourbetError):
                 return without_luck(game.rules, hands, trusted, seed), trusted
     return without_luck(game.rules, hands, ours, seed), ours
+
+
+def _built_in_only(game: Game, strategies: list[Strategy | None]) -> list[Strategy | None]:
+    return [
+        strategy if isinstance(recipe.factory, str) else None
+        for recipe, strategy in zip(game.bots, strategies, strict=True)
+    ]
+
+
+def _luck_seed(game: Game) -> int:
+    return derive_seed("luck", game.seed, game.round)

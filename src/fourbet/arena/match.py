@@ -12,7 +12,7 @@ from fourbet.arena import schedule
 from fourbet.arena.dealer import PlayedHand
 from fourbet.arena.games import Game, GameResult, introduce, play_game
 from fourbet.arena.hand_log import distinct, hand_log
-from fourbet.arena.results import MatchResult, Round, estimate_of, sum_up
+from fourbet.arena.results import MatchResult, Round, Side, estimate_of, sum_up
 from fourbet.arguments import (
     PathLike,
     as_path,
@@ -32,7 +32,7 @@ from fourbet.workers import InProcess, Progress, Workers
 from fourbet.workers.choosing import WorkersLike, workers_for
 from fourbet.workers.local import Processes
 
-MISS = 0.05
+ALPHA = 0.05
 MAX_HANDS, MAX_GAMES = 10**9, 10**7  # each hand's result is kept in memory
 _HANDS_BEFORE_A_LOOK = 1000  # fewer have too rough a mean for the interval to be trusted
 
@@ -66,7 +66,13 @@ class Terms:
     def method(self, seats: int) -> str:
         if self.raw:
             return "raw"
-        return "aivat" if self.aivat and seats == 2 and self.stack is None else "duplicate"
+        if not self.aivat or self.stack is not None:
+            return "duplicate"
+        if seats == 2:
+            return "aivat"
+        from fourbet.arena.variance.rollouts import can_roll_out  # and with it Numba
+
+        return "rollouts" if can_roll_out(self.rules) else "duplicate"
 
     def rounds(self, seats: int) -> list[list[int]]:
         return list(schedule.rounds(self.hands, self.game_hands, 1 if self.raw else seats))
@@ -83,7 +89,7 @@ class Terms:
                     round=number,
                     rotation=(number + turn) % seats,
                     stack=self.stack,
-                    aivat=self.method(seats) == "aivat",
+                    aivat=self.method(seats) in ("aivat", "rollouts"),
                     keep_hands=keep_hands,
                 )
 
@@ -127,13 +133,12 @@ def play_match(
         if log is not None and not callable(log):
             names = distinct([recipe.name for recipe in recipes])
             log = closing.enter_context(hand_log(as_path("log", log), rules, names, terms.seed))
-        if terms.method(len(recipes)) == "aivat":
-            _compile_aivat(rules)
+        _compile(terms.method(len(recipes)), rules)
         games = terms.games(recipes, log is not None)
         results = _all_present(recipes, _play_all(games, pool, log))
         played = in_rounds(terms, len(recipes), _reported(results, hands, progress, log))
         if until_decided:
-            return conclude(recipes, terms, *_until_decided(played, terms, len(recipes)))
+            return conclude(recipes, terms, *_until_decided(played, terms, recipes))
         return conclude(recipes, terms, list(played))
 
 
@@ -151,12 +156,24 @@ def in_rounds(terms: Terms, seats: int, results: Iterator[GameResult]) -> Iterat
 
 
 def conclude(
-    bots: Sequence[Recipe], terms: Terms, rounds: list[Round], miss: float = MISS
+    bots: Sequence[Recipe], terms: Terms, rounds: list[Round], alpha: float = ALPHA
 ) -> MatchResult:
     results = [
-        sum_up(bot.name, rounds, player, terms.rules, miss) for player, bot in enumerate(bots)
+        sum_up(bot.name, rounds, player, terms.rules, alpha) for player, bot in enumerate(bots)
     ]
-    return MatchResult(terms.rules, terms.seed, terms.method(len(bots)), results, rounds)
+    sides = []
+    for players in _players_by_bot(bots):
+        found = estimate_of(rounds, players, terms.rules)
+        sides.append(Side(bots[players[0]].name, players, found.mean, found.half_width(alpha)))
+    return MatchResult(terms.rules, terms.seed, terms.method(len(bots)), results, rounds, sides)
+
+
+def _players_by_bot(bots: Sequence[Recipe]) -> list[list[int]]:
+    firsts = [bots.index(bot) for bot in bots]
+    return [
+        [player for player, first in enumerate(firsts) if first == each]
+        for each in sorted(set(firsts))
+    ]
 
 
 def check_table(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
@@ -168,11 +185,16 @@ def check_table(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
             logging.getLogger("fourbet").info("%s plays %s.", name, entry)
 
 
-def _compile_aivat(rules: Rules) -> None:
+def _compile(method: str, rules: Rules) -> None:
     """Once and here, where a notice can be seen, rather than in every worker."""
-    from fourbet.arena.variance.luck import warm_up
+    if method == "aivat":
+        from fourbet.arena.variance import luck
 
-    warm_up(rules)
+        luck.warm_up(rules)
+    elif method == "rollouts":
+        from fourbet.arena.variance import rollouts
+
+        rollouts.warm_up(rules)
 
 
 def _play_all(
@@ -216,19 +238,22 @@ def _reported(
         yield dataclasses.replace(result, hands=[])
 
 
-def _until_decided(played: Iterator[Round], terms: Terms, seats: int) -> tuple[list[Round], float]:
-    """Stop once the first bot's interval leaves out zero. Return the rounds, and its miss rate.
+def _until_decided(
+    played: Iterator[Round], terms: Terms, bots: Sequence[Recipe]
+) -> tuple[list[Round], float]:
+    """Stop once the first bot's interval leaves out zero. Return the rounds, and its alpha.
 
     The looks are fixed beforehand and share the 5% between them, so all their intervals hold at
     once, and the one at which play stops does too.
     """
-    planned = terms.rounds(seats)
+    planned, (first, *others) = terms.rounds(len(bots)), _players_by_bot(bots)
+    players = first if others else [0]  # a table of one bot sums to zero
     looks = schedule.looks(len(planned), math.ceil(_HANDS_BEFORE_A_LOOK / sum(planned[0])))
-    miss = MISS / len(looks)
+    alpha = ALPHA / len(looks)
     rounds: list[Round] = []
     for look in looks:
         rounds += itertools.islice(played, look - len(rounds))
-        found = estimate_of(rounds, 0, terms.rules)
-        if abs(found.mean) > found.half_width(miss):
+        found = estimate_of(rounds, players, terms.rules)
+        if abs(found.mean) > found.half_width(alpha):
             break
-    return rounds, miss
+    return rounds, alpha

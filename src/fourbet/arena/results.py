@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -55,14 +55,28 @@ class BotResult:
 
 
 @dataclass(frozen=True)
+class Side:
+    """How a bot did over all the seats that it was given: the mean of those players."""
+
+    name: str
+    players: list[int]  # places among the match's `bots`
+    mbb_per_hand: float
+    ci95: float
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"ci95": self.ci95 if math.isfinite(self.ci95) else None}
+
+
+@dataclass(frozen=True)
 class MatchResult:
     """What `play_match` returns. `bots` are in the order given, and `to_json()` is --json."""
 
     rules: Rules
     seed: int
-    method: str  # of reducing variance: raw, duplicate or aivat
+    method: str  # of reducing variance: raw, duplicate, aivat or rollouts
     bots: list[BotResult]
     rounds: list[Round]
+    sides: list[Side] = field(default_factory=list)  # one for each different bot
 
     @property
     def games(self) -> int:
@@ -80,26 +94,29 @@ class MatchResult:
             "hands": self.hands,
             "games": self.games,
             "bots": [bot.to_json() for bot in self.bots],
+            "sides": [side.to_json() for side in self.sides],
         }
 
 
-def sample_of(games: Round, player: int, rules: Rules) -> Sample:
-    """A player's results in mbb, summed over the duplicates of each deal."""
+def sample_of(games: Round, players: int | list[int], rules: Rules) -> Sample:
+    """A player's mbb, or the mean of several players', summed over the duplicates of each deal."""
     totals: Floats = np.zeros(max(len(game.net) for game in games))
     hands = np.zeros_like(totals)
     for game in games:
-        totals[: len(game.net)] += game.corrected[:, player]
+        totals[: len(game.net)] += game.corrected[:, np.atleast_1d(players)].mean(axis=1)
         hands[: len(game.net)] += 1
     # Where all the luck cancels, rounding errors must not be left to decide the match.
     return Sample((totals * 1000 / rules.big_blind).round(3) + 0.0, hands)
 
 
-def estimate_of(rounds: Sequence[Round], player: int, rules: Rules) -> Estimate:
+def estimate_of(rounds: Sequence[Round], players: int | list[int], rules: Rules) -> Estimate:
     memoryless = all(all(game.known) for games in rounds for game in games)
-    return estimate([sample_of(games, player, rules) for games in rounds], memoryless=memoryless)
+    return estimate([sample_of(games, players, rules) for games in rounds], memoryless=memoryless)
 
 
-def sum_up(name: str, rounds: Sequence[Round], player: int, rules: Rules, miss: float) -> BotResult:
+def sum_up(
+    name: str, rounds: Sequence[Round], player: int, rules: Rules, alpha: float
+) -> BotResult:
     tally, chips = Tally(), 0
     for games in rounds:
         for game in games:
@@ -107,7 +124,7 @@ def sum_up(name: str, rounds: Sequence[Round], player: int, rules: Rules, miss: 
             chips += int(game.net[:, player].sum())
     found = estimate_of(rounds, player, rules)
     known = all(game.known[player] for games in rounds for game in games)
-    return BotResult(name, found.mean, found.half_width(miss), chips, tally, known)
+    return BotResult(name, found.mean, found.half_width(alpha), chips, tally, known)
 
 
 def chips_a_game(rounds: Sequence[Round], player: int) -> Estimate:

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 ROUNDS_TO_STAND_ALONE = 20
-_FALSE_ALARM = 0.005  # of the test for rounds that differ
+# Of the test for rounds that differ. With fewer degrees of freedom than these, a false alarm would
+# widen an interval several times over, so the test asks for much more.
+_FALSE_ALARM, _AMPLE_DF = 0.005, 8
 
 
 class Sample(NamedTuple):
@@ -25,13 +27,11 @@ class Sample(NamedTuple):
 class Estimate(NamedTuple):
     mean: float
     standard_error: float
-    freedom: int  # degrees of it; with none, there is no interval
+    df: int  # degrees of freedom; with none, there is no interval
 
-    def half_width(self, miss: float = 0.05) -> float:
-        """Of the interval that misses the truth with chance `miss`."""
-        return (
-            student_quantile(miss, self.freedom) * self.standard_error if self.freedom else math.inf
-        )
+    def half_width(self, alpha: float = 0.05) -> float:
+        """Of the interval that misses the truth with probability `alpha`."""
+        return student_quantile(alpha, self.df) * self.standard_error if self.df else math.inf
 
 
 def estimate(rounds: Sequence[Sample], *, memoryless: bool) -> Estimate:
@@ -44,43 +44,42 @@ def estimate(rounds: Sequence[Sample], *, memoryless: bool) -> Estimate:
     if memoryless or len(rounds) < 2:
         return by_deal
     by_round = _ratio(*np.array([(each.totals.sum(), each.hands.sum()) for each in rounds]).T)
-    bar = 1.0 if len(rounds) >= ROUNDS_TO_STAND_ALONE else _variance_ratio_bar(by_round.freedom)
+    bar = 1.0 if len(rounds) >= ROUNDS_TO_STAND_ALONE else _variance_ratio_bar(by_round.df)
     return by_round if by_round.standard_error**2 > bar * by_deal.standard_error**2 else by_deal
 
 
 @functools.cache
-def student_quantile(miss: float, freedom: int) -> float:
-    """The t that Student's distribution exceeds in size with chance `miss`."""
-    if freedom > 200:
-        z = NormalDist().inv_cdf(1 - miss / 2)
-        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+def student_quantile(alpha: float, df: int) -> float:
+    """The t that Student's distribution exceeds in size with probability `alpha`."""
+    if df > 200:
+        z = NormalDist().inv_cdf(1 - alpha / 2)
+        return z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df**2)
     low, high = 0.0, math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _student_within(angle, freedom) < 1 - miss else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+        low, high = (angle, high) if _student_within(angle, df) < 1 - alpha else (low, angle)
+    return math.sqrt(df) * math.tan(low)
 
 
-def _student_within(angle: float, freedom: int) -> float:
-    """The chance that |t| is below √freedom × tan(angle), as a finite series in cos(angle)."""
-    odd = freedom % 2
+def _student_within(angle: float, df: int) -> float:
+    """The probability that |t| is below √df × tan(angle), as a finite series in cos(angle)."""
+    odd = df % 2
     term, series = math.cos(angle) ** odd, 0.0
-    for power in range(odd, freedom - 1, 2):
+    for power in range(odd, df - 1, 2):
         series += term
         term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
     series *= math.sin(angle)
     return (angle + series) * 2 / math.pi if odd else series
 
 
-def _variance_ratio_bar(freedom: int) -> float:
+def _variance_ratio_bar(df: int) -> float:
     """What chi-squared over its degrees of freedom seldom exceeds (Wilson and Hilferty)."""
-    spread = 2 / (9 * freedom)
-    return (1 - spread + NormalDist().inv_cdf(1 - _FALSE_ALARM) * math.sqrt(spread)) ** 3
+    spread = 2 / (9 * df)
+    false_alarm = _FALSE_ALARM * min(df / _AMPLE_DF, 1) ** 3
+    return (1 - spread + NormalDist().inv_cdf(1 - false_alarm) * math.sqrt(spread)) ** 3
 
 
 def _ratio(totals: Floats, hands: Floats) -> Estimate:
-    mean, freedom = float(totals.sum() / hands.sum()), len(totals) - 1
+    mean, df = float(totals.sum() / hands.sum()), len(totals) - 1
     squares = float(np.square(totals - mean * hands).sum())
-    return Estimate(
-        mean, math.sqrt(squares * len(totals) / max(freedom, 1)) / float(hands.sum()), freedom
-    )
+    return Estimate(mean, math.sqrt(squares * len(totals) / max(df, 1)) / float(hands.sum()), df)

@@ -89,5 +89,5 @@ def _record(match: MatchResult) -> Record:
     for player, bot in enumerate(record["bots"]):
         found = chips_a_game(match.rounds, player)
         bot["chips_per_game"] = found.mean
-        bot["chips_ci95"] = found.half_width() if found.freedom else None
+        bot["chips_ci95"] = found.half_width() if found.df else None
     return record

@@ -35,8 +35,12 @@ BUILT_IN = {
     "ring-aggressive": "fourbet.bots.ring:AggressiveRing",
     "ring-timid": "fourbet.bots.ring:TimidRing",
     "fuzzy": "fourbet.bots.fuzzy:Fuzzy",
+    "novice": "fourbet.bots.characters:Novice",
+    "station": "fourbet.bots.characters:Station",
+    "rock": "fourbet.bots.characters:Rock",
+    "maniac": "fourbet.bots.characters:Maniac",
 }
-HEADS_UP_ONLY = {BUILT_IN[name] for name in ("blueprint", "champion", "shark", "lookahead")}
+HEADS_UP_ONLY = {BUILT_IN[name] for name in ("shark", "lookahead")}
 ON_A_BLUEPRINT = ("blueprint", "champion", "shark")  # each plays as `mine.safetensors:NAME`
 
 BotLike = Recipe | Factory | PathLike
@@ -65,7 +69,7 @@ def require_seats(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
     for bot in bots:
         if seats > 2 and is_heads_up_only(bot):
             raise MalformedError(
-                f"{bot.name} plays heads-up only. Seat two bots, or use ring at a larger table."
+                f"{bot.name} plays heads-up only. Seat two bots, or use champion at a larger table."
             )
 
 

@@ -1,5 +1,9 @@
-"""`champion`: a flop book or the blueprint, which re-solves the turn and the river as it plays."""
+"""`champion`: a flop book or the blueprint, which re-solves the turn and the river as it plays.
 
+At a table of three or more it searches only a street that begins with two players.
+"""
+
+import functools
 import math
 import random
 from collections.abc import Sequence
@@ -16,18 +20,23 @@ from fourbet.bots.mixing import (
     describe_range,
     draw,
     playable,
-    require_heads_up,
 )
+from fourbet.bots.table_analysis import analyse_table, public_range
 from fourbet.cards.holes import STARTING_HAND, hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards
-from fourbet.errors import MalformedError
-from fourbet.game.actions import STREETS, TURN, Action
+from fourbet.errors import FourbetError, MalformedError
+from fourbet.game.actions import CALL, STREETS, TURN, Action
+from fourbet.game.betting import DEEP_STACK
+from fourbet.game.hand import Hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.book.files import load_book
 from fourbet.solver.book.preflop import preflop_tree
 from fourbet.solver.lanes import Floats
+from fourbet.solver.multiway.blueprint import is_for_tables, load_table_blueprint
+from fourbet.solver.multiway.lines import line_of
+from fourbet.solver.multiway.resolver import TableResolver
 from fourbet.solver.playouts import playout_values
 from fourbet.solver.search.resolver import Resolver
 from fourbet.solver.search.resolving import Effort
@@ -51,6 +60,8 @@ class Champion:
         if not 0 < think_ms < math.inf:
             raise MalformedError(f"Give a thinking time above 0 ms, not {think_ms}.")
         self._arguments = rules, seed, weights, think_ms
+        self._table_weights = weights if weights and is_for_tables(weights) else None
+        weights = None if self._table_weights else weights
         is_book = weights is not None and weights.is_dir()
         blueprint = load_blueprint(rules, None if is_book else weights)
         book = load_book(rules, weights) if is_book or weights is None else None
@@ -67,6 +78,20 @@ class Champion:
             blueprint.table(street)
         Resolver(blueprint, book, Effort(1, 1)).strategy(DECK[:5], self._tree[-1].histories[:1])
 
+    @functools.cached_property
+    def table_resolver(self) -> TableResolver:
+        rules, _, weights, _ = self._arguments
+        if weights and not self._table_weights:
+            raise FourbetError(f"{weights.name} plays heads-up only. Seat two bots.")
+        return TableResolver(load_table_blueprint(rules, self._table_weights), self.resolver.effort)
+
+    def prepare_for_seats(self, seats: int) -> None:
+        if seats > 2:
+            hand = Hand(self._arguments[0], [DEEP_STACK] * seats, seed=0)
+            while not hand.is_over:
+                self.table_resolver.policy(line_of(hand.view()), hand.board)
+                hand.act(CALL)
+
     def __reduce__(self) -> tuple[object, ...]:
         """A copy shares the weights, and goes on with the same draws."""
         return type(self), self._arguments, {"_random": self._random, "_view": self._view}
@@ -77,14 +102,19 @@ class Champion:
 
     def mix(self, view: View) -> Mix:
         """The probabilities of fold, call and raise, were the stacks deep."""
-        self.resolver.seconds = self._seconds
+        resolver = self.resolver if len(view.stacks) == 2 else self.table_resolver
+        resolver.seconds = self._seconds
         try:
-            return self._mix(view)
+            return self.unhurried_mix(view)
         finally:
-            self.resolver.seconds = math.inf
+            resolver.seconds = math.inf
 
-    def _mix(self, view: View) -> Mix:
-        require_heads_up(view)
+    def unhurried_mix(self, view: View) -> Mix:
+        """The same, whatever the clock says."""
+        if len(view.stacks) > 2:
+            return _as_mix(
+                self.table_resolver.policy(line_of(view), view.board)[hole_index(view.hole)]
+            )
         if not self._is_in_tree(view):
             return (0, 1, 0)  # only a short all-in leaves the tree, and that is cheap to call
         groups, probs = answer = self.strategy(view.board, [view.history])
@@ -92,9 +122,7 @@ class Champion:
             self._played[view.board, view.history] = answer
             if len(self._played) > _REMEMBERED:
                 del self._played[next(iter(self._played))]
-        mix = probs[0, groups[hole_index(view.hole)]].astype(float)
-        fold, call, bet = (mix / mix.sum()).tolist()
-        return fold, call, bet
+        return _as_mix(probs[0, groups[hole_index(view.hole)]])
 
     def strategy(self, board: Cards, histories: Sequence[str]) -> Grouped:
         if len(histories) == 1 and (board, histories[0]) in self._played:
@@ -105,7 +133,10 @@ class Champion:
         """The last decision's analysis, and a `public_range` that its own cards do not block."""
         if not (view := self._view):
             return {}
-        public = describe_range(self._opposing(view, view.board))
+        if len(view.stacks) > 2:
+            public = public_range(self.table_resolver, view)
+        else:
+            public = describe_range(self._opposing(view, view.board))
         return self.analyse(view) | {"public_range": public}
 
     def analyse(self, view: View) -> dict[str, Any]:
@@ -114,7 +145,9 @@ class Champion:
         On a `rare_line`, that range and so the values are guesses. A new search is not hurried
         by the clock, so the answer is the same on any machine.
         """
-        explanation = describe(playable(self._mix(view), view))
+        explanation = describe(playable(self.unhurried_mix(view), view))
+        if len(view.stacks) > 2:
+            return explanation | analyse_table(self.table_resolver, view)
         opposing = self._opposing(view, view.hole + view.board)
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
@@ -156,3 +189,8 @@ class Champion:
 
     def _is_in_tree(self, view: View) -> bool:
         return view.history in self._tree[view.street].index
+
+
+def _as_mix(probs: NDArray[np.floating]) -> Mix:
+    fold, call, bet = (probs.astype(float) / probs.sum(dtype=float)).tolist()
+    return fold, call, bet

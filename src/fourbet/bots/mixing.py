@@ -1,4 +1,4 @@
-"""Playing a mix of actions that was worked out for deep stacks, heads-up."""
+"""Playing a mix of actions that was worked out for deep stacks."""
 
 import random
 from typing import Any
@@ -27,9 +27,12 @@ def playable(mix: Mix, view: View) -> Mix:
     """`mix`, calling instead of a raise that it cannot pay in full or that nobody can call."""
     fold, call, bet = mix
     full_raise = view.to_call + view.rules.bets[view.street]
-    if RAISE not in view.legal or view.stacks[view.seat] < full_raise or 0 in view.stacks:
+    is_heads_up = len(view.stacks) == 2
+    nobody_can_call = is_heads_up and 0 in view.stacks  # with more seats, the raise is not legal
+    if RAISE not in view.legal or view.stacks[view.seat] < full_raise or nobody_can_call:
         call, bet = call + bet, 0
-    if view.to_call == 0 or (view.street > 0 and 2 * view.to_call < view.rules.bets[view.street]):
+    is_invested = view.street > 0 or (not is_heads_up and view.bets[view.seat] > 0)
+    if view.to_call == 0 or (is_invested and 2 * view.to_call < view.rules.bets[view.street]):
         fold, call = 0, call + fold  # free, or a short all-in at a fraction of the usual price
     return fold, call, bet
 

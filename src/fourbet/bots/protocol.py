@@ -38,6 +38,22 @@ class Explainer(Protocol):
 
 
 @runtime_checkable
+class Mixer(Protocol):
+    """A built-in bot that draws its action from probabilities which depend on the view alone."""
+
+    def mix(self, view: View) -> tuple[float, float, float]:
+        """The probabilities of fold, call and raise, were the stacks deep."""
+
+
+@runtime_checkable
+class Preparer(Protocol):
+    """A bot whose needs depend on the size of the table."""
+
+    def prepare_for_seats(self, seats: int) -> None:
+        """Load and compile before the clock runs, or refuse the table with a FourbetError."""
+
+
+@runtime_checkable
 class Closer(Protocol):
     """A bot that holds a process or a file."""
 

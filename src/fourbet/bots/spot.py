@@ -1,22 +1,31 @@
-"""One heads-up spot, given by its cards and its history."""
+"""One spot, given by its cards and its history."""
 
+from fourbet.arguments import whole_number
 from fourbet.cards.notation import CardsLike, parse_cards, parse_hole, require_distinct
-from fourbet.errors import MalformedError
+from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.game.actions import STREETS
-from fourbet.game.betting import Betting, replay
+from fourbet.game.betting import DEEP_STACK, Betting, replay
 from fourbet.game.hand import BOARD_SIZES, dealt_hand
-from fourbet.game.rules import Rules
+from fourbet.game.rules import MAX_SEATS, Rules
 from fourbet.game.view import View
 
 
-def view_of(rules: Rules, hole: CardsLike, board: CardsLike = (), history: str = "") -> View:
+def view_of(
+    rules: Rules, hole: CardsLike, board: CardsLike = (), history: str = "", seats: int = 2
+) -> View:
     """What the player to act sees, with deep stacks."""
     own, face_up = parse_hole(hole), parse_cards(board)
     require_distinct(own + face_up)
-    betting = replay(Betting(rules), history)
+    if whole_number("seats", seats, 2) > MAX_SEATS:
+        raise MalformedError(f"A table seats 2 to {MAX_SEATS} players, not {seats}.")
+    try:
+        betting = replay(Betting(rules, [DEEP_STACK] * seats), history)
+    except IllegalActionError as error:
+        raise IllegalActionError(f"{error} {_at(seats)}") from error
     if betting.seat is None:
         raise MalformedError(
-            f"The hand is over after '{betting.history}'. Give the history up to the decision."
+            f"The hand is over after '{betting.history}'. Give the history up to the decision. "
+            + _at(seats)
         )
     if len(face_up) != (needed := BOARD_SIZES[betting.street]):
         where = "before the flop" if betting.street == 0 else f"on the {STREETS[betting.street]}"
@@ -24,4 +33,8 @@ def view_of(rules: Rules, hole: CardsLike, board: CardsLike = (), history: str =
             f"The history '{betting.history}' ends {where}, where the board has {needed} cards, "
             f"not {len(face_up)}. Change the board or the history."
         )
-    return dealt_hand(betting, [own, own], face_up).view()
+    return dealt_hand(betting, [own] * seats, face_up).view()
+
+
+def _at(seats: int) -> str:
+    return f"That is with {seats} seats; --seats sets the size of the table."

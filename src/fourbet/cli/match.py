@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from fourbet.arena.hand_log import distinct, hand_log
 from fourbet.arena.match import play_match
-from fourbet.arena.results import MatchResult
+from fourbet.arena.results import BotResult, MatchResult, Side
 from fourbet.bots.catalog import recipe_for
 from fourbet.cli.options import (
     POSITIVE,
@@ -51,6 +51,7 @@ _METHODS = {
     "raw": "independent deals",
     "duplicate": "duplicate deals",
     "aivat": "duplicates and AIVAT",
+    "rollouts": "duplicates with the cards' luck taken out",
 }
 
 
@@ -143,18 +144,29 @@ def _show(result: MatchResult, names: list[str], *, with_chips: bool) -> None:
             *[f"{tally.timeouts + tally.errors:,}"] * with_faults,
         )
     results.print(table)
-    results.print(f"\n{_verdict(result, names)}", style="bold", soft_wrap=True)
+    ranked: list[tuple[str, BotResult | Side]] = list(zip(names, result.bots, strict=True))
+    if 1 < len(result.sides) < len(result.bots):
+        ranked = [(side.name, side) for side in result.sides]
+        _show_sides(result.sides)
+    results.print(f"\n{_verdict(ranked)}", style="bold", soft_wrap=True)
     results.print("An mbb is a thousandth of a big blind.", style="dim")
 
 
-def _verdict(result: MatchResult, names: list[str]) -> str:
-    (name, best), *rest = sorted(
-        zip(names, result.bots, strict=True), key=lambda entry: -entry[1].mbb_per_hand
-    )
+def _show_sides(sides: list[Side]) -> None:
+    table = new_table("over all its seats", "seats", "mbb/hand", "95%")
+    for side in sides:
+        seats = str(len(side.players))
+        table.add_row(side.name, seats, signed(side.mbb_per_hand), plus_minus(side.ci95))
+    results.print()
+    results.print(table)
+
+
+def _verdict(entries: list[tuple[str, BotResult | Side]]) -> str:
+    (name, best), *rest = sorted(entries, key=lambda entry: -entry[1].mbb_per_hand)
     margin = f"{best.mbb_per_hand:,.0f} {plus_minus(best.ci95)} mbb a hand"
     if not best.mbb_per_hand:
         return "Too close to call: the bots are level."
-    if not best.is_decided:
+    if abs(best.mbb_per_hand) <= best.ci95:
         return f"Too close to call: {name} is ahead by {margin}. Play more --hands."
     other, second = rest[0]
     if len(rest) == 1:

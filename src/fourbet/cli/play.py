@@ -60,7 +60,7 @@ def play(
     hands
         Stop after this many. By default, play until you quit.
     review
-        After each heads-up hand, show what your decisions cost.
+        After each hand, show what your decisions cost.
     """
     played, seed = read_rules(rules), choose_seed(seed)
     if bots[:1] == ("five-card",):
@@ -71,8 +71,6 @@ def play(
     recipes = [recipe_for(bot, python, think_ms) for bot in bots or [OPPONENT]]
     names = distinct(["You", *(recipe.name for recipe in recipes)])
     check_table(recipes, played, seats=len(names))
-    if review and len(names) > 2:
-        raise MalformedError("--review is for heads-up play. Name one bot, or leave it out.")
     person = Person(names, played, shows_stacks=stack is not None)
     with contextlib.ExitStack() as closing:
         write = closing.enter_context(hand_log(log, played, names, seed))

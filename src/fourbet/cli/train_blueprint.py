@@ -19,6 +19,7 @@ def train_blueprint(
     *,
     out: Path = Path("blueprint.safetensors"),
     rules: str | None = None,
+    seats: str | None = None,
     preset: Literal["quick", "full"] | None = None,
     iterations: Annotated[int | None, Parameter(validator=POSITIVE)] = None,
     seed: SeedOption = None,
@@ -26,7 +27,7 @@ def train_blueprint(
     scheduler: SchedulerOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Train a heads-up blueprint by self-play. Run it again to resume.
+    """Train a blueprint by self-play. Run it again to resume.
 
     Parameters
     ----------
@@ -34,19 +35,24 @@ def train_blueprint(
         Where the weights go. The checkpoint and the learning curve are kept beside them.
     rules
         The rule set: standard (the default), handout, nus, umass or an ACPC .game file.
+    seats
+        2 (the default), a size of table from 3 to 10, or a span of sizes such as 3-10.
     preset
         On two cores, quick (the default) takes about five minutes, and is small enough for
-        `export`; full takes an hour.
+        `export`; full takes an hour, or two for larger tables.
     iterations
-        How many to reach in all, in place of the preset's. A finished run can go on.
+        How many to reach in all, in place of the preset's. A finished run can go on. At
+        larger tables, an iteration is one traversal.
     """
     from fourbet.api import training
     from fourbet.training.blueprint.run import Run
+    from fourbet.training.full_tables.run import TableRun
 
     with progress_bar("Training") as progress:
         run = training.train_blueprint(
             out,
             rules or None,
+            seats=seats,
             preset=preset,
             iterations=iterations,
             seed=seed,
@@ -57,10 +63,13 @@ def train_blueprint(
     if json:
         print_json(run)
         return
+    seated = min(max(run.get("seats", [2])), 6)
+    opponents = "blueprint" if seated == 2 else " ".join(["ring"] * (seated - 1))
+    checkpoint = Run(out).checkpoint if seated == 2 else TableRun.checkpoint_of(out)
     results.print(
         f"Wrote {out} after {run['iterations']:,} iterations "
         f"({run['core_seconds'] / 60:,.1f} core-minutes, seed {run['seed']}).\n"
-        f"Try it: fourbet match {out} blueprint --rules {rules or run['rules']}\n"
-        f"{Run(out).checkpoint} is needed only to train further.",
+        f"Try it: fourbet match {out} {opponents} --rules {rules or run['rules']}\n"
+        f"{checkpoint} is needed only to train further.",
         soft_wrap=True,
     )

@@ -23,7 +23,7 @@ def plot_winnings(result: MatchResult, names: Sequence[str], path: Path) -> None
                 hands, won - band, won + band, color=line.get_color(), alpha=0.18, lw=0
             )
         axes.axhline(0, color="grey", linewidth=0.6)
-        adjusted = ", luck taken out" if result.method == "aivat" else ""
+        adjusted = ", luck taken out" if result.method in ("aivat", "rollouts") else ""
         axes.set(xlabel="hands", ylabel=f"big blinds won{adjusted}", xlim=(0, result.hands))
         axes.set_title(f"{result.rules.name} rules, seed {result.seed}; 95% band", loc="left")
         axes.spines[["top", "right"]].set_visible(False)

@@ -24,7 +24,7 @@ def hint_at(view: View, events: Iterable[Event]) -> Json:
     `events` are those that the seat has seen in this hand.
     """
     try:
-        thought = Champion(view.rules).analyse(view) if len(view.stacks) == 2 else None
+        thought = Champion(view.rules).analyse(view)
     except FourbetError:  # no blueprint is shipped for these rules
         thought = None
     if thought:
@@ -38,12 +38,10 @@ def hint_at(view: View, events: Iterable[Event]) -> Json:
 
 
 def judge(decisions: Sequence[tuple[View, Action]]) -> list[Json]:
-    """For each heads-up decision, the best action and the big blinds that the one taken gave up."""
+    """For each decision, the best action and the big blinds that the one taken gave up."""
     if not decisions:
         return []
     first, _ = decisions[0]
-    if len(first.stacks) > 2:
-        raise IllegalActionError("A review is of a heads-up hand.")
     champion = Champion(first.rules)
     return [_verdict(champion.analyse(view), view, taken) for view, taken in decisions]
 
@@ -61,8 +59,8 @@ def hint(setup: Setup, log: HandLog) -> Json:
 
 def review(setup: Setup, log: HandLog) -> list[Json]:
     """The verdict on each of the person's decisions in a finished hand, and its place."""
-    if setup.watching or not log.is_over or len(log.players) != 2:
-        raise IllegalActionError("A review is of a heads-up hand that you have played to its end.")
+    if setup.watching or not log.is_over:
+        raise IllegalActionError("A review is of a hand that you have played to its end.")
     _, hand = log.opening(setup.rules)
     decisions = {}
     for place, move in enumerate(log.moves):

@@ -16,7 +16,7 @@ from fourbet.room.log import Thought
 Json = dict[str, Any]
 
 _PUBLIC = (
-    *("failed", "read", "search"),
+    *("failed", "read", "search", "range_of"),
     *("street", "plan", "action", "threshold", "barred", "forecasts", "sets", "counts", "log"),
 )
 _CHANCES = ("strength", "potential", "chance")

@@ -114,12 +114,17 @@ class Blueprint(Bucketed):
         FORMAT.save_arrays(path, content, arrays)
 
 
-def pack(probs: NDArray[np.floating]) -> list[bytes]:
-    """Quantise one texture's [history, cluster, action], and compress it in parts by history."""
+def quantise(probs: NDArray[np.floating]) -> Codes:
+    """The nearest row of MIXES for each of [..., action]."""
     # Rounding the running sums keeps each mix whole, and never gives weight to a chance of zero.
     folds = np.rint(probs[..., 0] * STEPS).astype(int)
     bets = STEPS - np.rint((1 - probs[..., 2]) * STEPS).astype(int)
-    codes = _CODES[folds, np.minimum(bets, STEPS - folds)]
+    return np.asarray(_CODES[folds, np.minimum(bets, STEPS - folds)])
+
+
+def pack(probs: NDArray[np.floating]) -> list[bytes]:
+    """Quantise one texture's [history, cluster, action], and compress it in parts by history."""
+    codes = quantise(probs)
     height = math.ceil(len(codes) / math.ceil(codes.size / _PART_BYTES))
     return [_compress(codes[start : start + height]) for start in range(0, len(codes), height)]
 

@@ -2,8 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable, Sequence
-from time import thread_time
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from fourbet.solver.book.solving import TREMBLE
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.lines import Decision, lines_after
-from fourbet.solver.search.resolving import Effort, Search, search_river, search_turn
+from fourbet.solver.search.resolving import Effort, Search, clock, search_river, search_street
 from fourbet.solver.search.tables import by_action, with_trembles
 from fourbet.solver.strategy import Grouped
 from fourbet.solver.tree import betting_tree, split_history
@@ -78,9 +77,9 @@ class Resolver:
 
     def search_turn(self, board: Board, lines: Sequence[str], seat: int) -> Search:
         """Search several lines at once. Each comes out as it would alone."""
-        out_of_time = self._start_clock()
+        out_of_time = clock(self.seconds)
         by_seat = np.stack([self._stored_ranges(board[:3], line, seat) for line in lines], axis=2)
-        return search_turn(
+        return search_street(
             board,
             self.rules.showdown,
             lines_after(self.rules, *lines),
@@ -109,11 +108,7 @@ class Resolver:
         turn = self._turn(board[:4], (turn_line,), seat)
         lanes = [turn.subgame.lines.call_paths.index(path)]
         lines = lines_after(self.rules, line)
-        return search_river(turn, board[4], lines, lanes, self.effort.river, self._start_clock())
-
-    def _start_clock(self) -> Callable[[], bool]:
-        deadline = thread_time() + self.seconds
-        return lambda: thread_time() > deadline
+        return search_river(turn, board[4], lines, lanes, self.effort.river, clock(self.seconds))
 
     def _book_policy(self, book: Book, flop: Board, history: str) -> Floats:
         line, path = split_history(history)

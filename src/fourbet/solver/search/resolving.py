@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from time import thread_time
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +83,13 @@ class Search:
         return self.ranges(self.subgame.lines.call_paths)
 
 
-def search_turn(
+def clock(seconds: float) -> Callable[[], bool]:
+    """A function that says whether this thread has since run for that long."""
+    deadline = thread_time() + seconds
+    return lambda: thread_time() > deadline
+
+
+def search_street(
     board: Board,
     ranking: Ranking,
     lines: Lines,
@@ -91,7 +98,7 @@ def search_turn(
     iterations: int,
     out_of_time: Callable[[], bool] = lambda: False,
 ) -> Search:
-    """`ranges` is [position, hole, line], as the flop ended."""
+    """A turn, or a river with no plan. `ranges` is [position, hole, line], before its card came."""
     boards = shared_boards(board, ranking, CardAbstraction(0, _RIVER_BUCKETS))
     subgame = Subgame(
         boards,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fourbet.arena.match import Terms, check_bot
-from fourbet.bots.catalog import HEADS_UP_ONLY
+from fourbet.bots.catalog import BUILT_IN, HEADS_UP_ONLY
 from fourbet.bots.parameters import TUNED, Values, filled, read_space, read_styles
 from fourbet.bots.recipe import Recipe
 from fourbet.errors import FourbetError
@@ -201,4 +201,6 @@ def _most_seats(plan: Plan) -> int:
     most = 2 if heads_up else plan.rules.max_seats
     if plan.seats is not None and not 2 <= plan.seats <= most:
         raise FourbetError(f"These bots and rules seat 2 to {most} players, not {plan.seats}.")
-    return plan.seats or most
+    # The trained agents are strongest heads-up, so a larger table of them must be asked for.
+    is_trained = any(each in (BUILT_IN["blueprint"], BUILT_IN["champion"]) for each in factories)
+    return plan.seats or (2 if is_trained else most)

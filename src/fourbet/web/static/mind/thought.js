@@ -25,7 +25,7 @@ export function thought(told, context) {
     told.terms && lookaheadTerms(told, context),
     told.raise?.terms && ringTerms(told, context),
     told.read?.length > 0 && part("Its read", el("ul", told.read.map((sentence) => el("li", sentence)))),
-    told.range && range(told.range, context),
+    told.range && range(told.range, told.range_of ? `the ${told.range_of} seat’s` : context.rival),
     told.search && part("Search", el("p.muted.small", capitalised(told.search))),
   );
 }
@@ -42,7 +42,7 @@ function values({ values: byAction, rough }, { action, labels }) {
 }
 
 /** Colour goes by the chance of one combination, or offsuit hands would outshine the rest. */
-function range(chances, { rival }) {
+function range(chances, rival) {
   const density = (hand) => (chances[hand] ?? 0) / COMBINATIONS[hand[2]];
   const densest = Math.max(...HANDS.map(density));
   const caption = el("p.muted.small.caption", "Brighter is likelier, for each pair of cards.");

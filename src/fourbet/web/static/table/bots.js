@@ -2,7 +2,7 @@
 import { el } from "../shared/dom.js";
 
 const BOTS = {
-  champion: [42, "♛", "The strongest. It starts from the blueprint, and searches as it plays."],
+  champion: [42, "♛", "The strongest. It plays what it has solved, and searches as it goes."],
   shark: [200, "S", "Learns your leaks, and leans on them."],
   blueprint: [222, "B", "A balanced strategy, learned by self-play."],
   lookahead: [172, "L", "Searches a few moves ahead, and weighs where they lead."],
@@ -10,6 +10,10 @@ const BOTS = {
   ring: [140, "R", "An evolved player for full tables. It reads your range."],
   "ring-aggressive": [8, "A", "The same player, quicker to raise."],
   "ring-timid": [90, "T", "The same player, slower to put chips in."],
+  rock: [30, "■", "Waits for good cards, and gives up without them."],
+  novice: [110, "N", "Limps with too many hands, and seldom raises."],
+  maniac: [350, "M", "Plays most hands, and raises with most of those."],
+  station: [190, "C", "A calling station: sees most flops, and calls down with anything."],
   equity: [325, "E", "Plays its cards against the pot odds, and ignores your betting."],
   random: [255, "?", "Acts at random."],
   raise: [22, "↑", "Raises whenever it can."],

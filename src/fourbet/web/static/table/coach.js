@@ -1,4 +1,4 @@
-// The coach's panel: a hint on request, and what the decisions of a heads-up hand cost.
+// The coach's panel: a hint on request, and what the decisions of a hand cost.
 import { thought } from "../mind/thought.js";
 import { request } from "../shared/api.js";
 import { inlineCards } from "../shared/cards.js";
@@ -16,7 +16,6 @@ export class Coach {
   /** `open` brings the panel to the front. */
   constructor(root, game, open) {
     Object.assign(this, { root, game, open });
-    this.canReview = game.table.players.length === 2;
   }
 
   get hintNow() {
@@ -42,10 +41,8 @@ export class Coach {
   draw(hand) {
     const hint = this.hintNow;
     if (hint) return keep(this.root, hint, () => hintView(hint));
-    if (!this.canReview || !hand) {
-      const after = this.canReview ? " After each hand, this panel shows what your decisions cost." : "";
-      return keep(this.root, "idle", () => el("p.empty", `On your turn, press Hint to see how a strong bot would play.${after}`));
-    }
+    const idle = "On your turn, press Hint to see how a strong bot would play. After each hand, this panel shows what your decisions cost.";
+    if (!hand) return keep(this.root, "idle", () => el("p.empty", idle));
     if (!this.#reviews.has(hand.number)) this.#review(hand.number);
     const verdicts = this.#reviews.get(hand.number);
     keep(this.root, [hand.number, typeof verdicts, !verdicts], () => {

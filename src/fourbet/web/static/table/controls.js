@@ -59,7 +59,7 @@ export class Controls {
     return [
       button("minor", "Replay", null, () => game.startReplay(game.table.hand.number)),
       button("primary", "Next hand", " ", () => game.move()),
-      coach.canReview && button("minor", "Review", "v", () => coach.open()),
+      button("minor", "Review", "v", () => coach.open()),
     ];
   }
 

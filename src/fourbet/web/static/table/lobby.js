@@ -7,12 +7,9 @@ import { avatar, billing, blurb, isGuest } from "./bots.js";
 
 const PRESETS = [
   { title: "Heads-up", text: "You against champion", hole: ["As", "Kh"], bots: ["champion"] },
-  {
-    title: "Six-handed",
-    text: "You and five characters",
-    hole: ["Qd", "Qc"],
-    bots: ["ring", "fuzzy", "ring-aggressive", "equity", "ring-timid"],
-  },
+  { title: "Easy", text: "Five loose players", hole: ["Qd", "Qc"], bots: ["novice", "station", "maniac", "novice", "station"] },
+  { title: "Medium", text: "Five of mixed skill", hole: ["Jh", "Th"], bots: ["ring", "novice", "fuzzy", "rock", "ring-aggressive"] },
+  { title: "Hard", text: "Five trained agents", hole: ["7c", "2d"], bots: ["champion", "blueprint", "blueprint", "champion", "blueprint"] },
   { title: "Watch", text: "shark against lookahead", hole: [null, null], bots: ["shark", "lookahead"], watching: true },
 ];
 

@@ -1,0 +1,1 @@
+"""Train a blueprint for tables of three to ten by self-play."""
