@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fourbet.api.advice import advise
     from fourbet.api.book import train_book
     from fourbet.api.exploitability import exploit
+    from fourbet.api.reviews import review
     from fourbet.api.solving import open_solution, solve
     from fourbet.api.training import train_blueprint
     from fourbet.arena.dealer import Deal, Table
@@ -40,6 +41,7 @@ _HOMES = {
     "api.advice": "advise",
     "api.book": "train_book",
     "api.exploitability": "exploit",
+    "api.reviews": "review",
     "api.solving": "open_solution solve",
     "api.training": "train_blueprint",
     "arena.dealer": "Deal Table",
@@ -83,6 +85,7 @@ __all__ = [
     "open_solution",
     "play_match",
     "read_hands",
+    "review",
     "solve",
     "train_blueprint",
     "train_book",

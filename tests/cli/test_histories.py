@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from fourbet.histories.statistics import TRACKED
 from fourbet.opponents.net import OpponentNet
 
 SAMPLES = Path(__file__).parents[1] / "data" / "histories"
@@ -28,7 +29,7 @@ def test_stats_as_worked_by_hand(cli, log):
     # ann: call, check, call, check, bet; fold; raise, bet, fold. In small bets: 3, -0.5, -3.
     ann = result["players"][0]
     assert [ann.pop(key) for key in ("name", "currency", "anonymous")] == ["ann", "chips", False]
-    assert ann == pytest.approx(
+    assert {key: ann[key] for key in ann.keys() - set(TRACKED)} == pytest.approx(
         {
             **{"hands": 3, "net": -5, "small_bets_per_hand": -1 / 6, "ci95": 7.4868},
             **{"vpip": 2 / 3, "preflop_raise": 1 / 3, "aggression": 2},

@@ -27,6 +27,7 @@ COMMANDS = {
     "tune": "Learn a bot's parameters by self-play.",
     "odds": "Work out the chances of hands and ranges.",
     "stats": "Sum up each player in hand histories.",
+    "review": "Price your decisions in hand histories, and find your leaks.",
     "convert": "Write hand histories as PHH or ACPC logs.",
     "report": "Make a paper from your text and the logs of your runs.",
     "acpc": "Play on an ACPC dealer.",

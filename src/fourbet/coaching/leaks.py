@@ -1,0 +1,175 @@
+"""Summing priced hands into a cost per hand and into leaks, in memory that does not grow."""
+
+import heapq
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from fourbet.arena.statistics import student_quantile
+from fourbet.cards.notation import format_cards
+from fourbet.coaching.pricing import Priced, PricedHand
+from fourbet.game.positions import position_names
+from fourbet.game.situations import Situation
+
+Json = dict[str, Any]
+
+_DEAREST, _EXAMPLES = 10, 3  # hands
+_MIN_COUNT = 3  # of a leak's mistakes
+_MIN_Z = 1.7  # a leak's cost, in standard errors
+_TRIFLE = 0.05  # big blinds; a hand that cost less is within the values' error
+
+
+class Occasion(NamedTuple):
+    street: str
+    stance: str
+    situation: str
+    faces_bet: bool
+
+
+class _Dearest:
+    """The few dearest hands so far."""
+
+    def __init__(self, count: int) -> None:
+        self._count, self._heap = count, list[tuple[float, int, Json]]()
+
+    def add(self, cost: float, number: int, hand: PricedHand) -> None:
+        if cost >= _TRIFLE and all(kept != -number for _, kept, _ in self._heap):
+            entry = cost, -number, _describe(hand, number) | {"cost": cost}
+            heapq.heappush(self._heap, entry)
+            if len(self._heap) > self._count:
+                heapq.heappop(self._heap)
+
+    def hands(self) -> list[Json]:
+        return [hand for *_, hand in sorted(self._heap, reverse=True)]
+
+
+@dataclass
+class _Habit:
+    """Taking one action where champion favours another, on one kind of occasion."""
+
+    count: int = 0
+    cost: float = 0.0  # big blinds, less what champion's own rare plays would have cost
+    squares: float = 0.0
+    expected: float = 0.0  # the count, had champion played
+    examples: _Dearest = field(default_factory=lambda: _Dearest(_EXAMPLES))
+
+    @property
+    def is_leak(self) -> bool:
+        is_common = self.count >= _MIN_COUNT + self.expected + 3 * math.sqrt(self.expected)
+        return is_common and self.cost > _MIN_Z * math.sqrt(self.squares)
+
+
+class Review:
+    def __init__(self, player: str) -> None:
+        self.player = player
+        self._hands = self._judged_hands = self._judged = 0
+        self._cost = self._squares = 0.0
+        self._reasons = Counter[str]()
+        self._played: defaultdict[Occasion, Counter[str]] = defaultdict(Counter)
+        self._advised: defaultdict[tuple[Occasion, str], float] = defaultdict(float)
+        self._habits: defaultdict[tuple[Occasion, str, str], _Habit] = defaultdict(_Habit)
+        self._dearest = _Dearest(_DEAREST)
+
+    def add(self, hand: PricedHand) -> None:
+        self._hands += 1
+        self._reasons.update(each.reason for each in hand.unjudged)
+        if hand.priced or not hand.unjudged:
+            cost = sum(self._add_decision(each, hand) for each in hand.priced)
+            self._judged_hands += 1
+            self._judged += len(hand.priced)
+            self._cost, self._squares = self._cost + cost, self._squares + cost**2
+            self._dearest.add(cost, self._hands, hand)
+
+    def as_json(self) -> Json:
+        hands = max(self._judged_hands, 1)
+        leaks = [self._leak(*key) for key, habit in self._habits.items() if habit.is_leak]
+        variance = max(self._squares - self._cost**2 / hands, 0) / max(hands - 1, 1)
+        error = 1000 * math.sqrt(variance / hands)
+        return {
+            "player": self.player,
+            "hands": self._hands,
+            "judged_hands": self._judged_hands,
+            "decisions": self._judged + self._reasons.total(),
+            "judged": self._judged,
+            "unjudged": dict(self._reasons.most_common()),
+            "cost_mbb_per_hand": 1000 * self._cost / hands,
+            "ci95": error * student_quantile(0.05, hands - 1) if hands > 1 else None,
+            "leaks": sorted(leaks, key=lambda leak: -leak["cost_mbb_per_hand"]),
+            "dearest_hands": self._dearest.hands(),
+        }
+
+    def _add_decision(self, decision: Priced, hand: PricedHand) -> float:
+        """Return its cost, less the mean cost of champion's own play there."""
+        occasion = Occasion(
+            decision.street, decision.stance, decision.situation, decision.faces_bet
+        )
+        price, total = decision.price, 0.0
+        self._played[occasion][decision.played] += 1
+        for action in price.values:
+            self._advised[occasion, action] += price.mix[action]
+            if price.is_mistake(action):
+                habit, is_played = (
+                    self._habits[occasion, action, price.favourite],
+                    action == decision.played,
+                )
+                cost = (is_played - price.mix[action]) * price.cost(action)
+                habit.count, habit.expected = (
+                    habit.count + is_played,
+                    habit.expected + price.mix[action],
+                )
+                habit.cost, habit.squares = habit.cost + cost, habit.squares + cost**2
+                habit.examples.add(cost, self._hands, hand)
+                total += cost
+        return total
+
+    def _leak(self, occasion: Occasion, played: str, better: str) -> Json:
+        habit, occasions = self._habits[occasion, played, better], self._played[occasion].total()
+        share, agents = (
+            self._played[occasion][played] / occasions,
+            self._advised[occasion, played] / occasions,
+        )
+        verb, instead = (verb_for(each, occasion) for each in (played, better))
+        when = "Before the flop" if occasion.street == "preflop" else f"On the {occasion.street}"
+        return {
+            "street": occasion.street,
+            "position": occasion.stance,
+            "situation": occasion.situation.lower(),
+            "played": played,
+            "better": better,
+            "count": habit.count,
+            "occasions": occasions,
+            "share": share,
+            "agents_share": agents,
+            "cost_mbb_per_hand": 1000 * habit.cost / self._judged_hands,
+            "text": (
+                f"{when}, {occasion.stance}, you {verb} {share:.0%} of the time "
+                f"{Situation[occasion.situation].value}; with your cards the agent {verb}s "
+                f"{agents:.0%}. {habit.count} times it would rather {instead}."
+            ),
+            "examples": habit.examples.hands(),
+        }
+
+
+def verb_for(action: str, occasion: Occasion) -> str:
+    if action == "call" and not occasion.faces_bet:
+        return "check"
+    if action == "call" and occasion.situation in ("UNOPENED", "STEAL", "LIMPED"):
+        return "limp"
+    is_bet = action == "raise" and not occasion.faces_bet and occasion.street != "preflop"
+    return "bet" if is_bet else action
+
+
+def _describe(hand: PricedHand, number: int) -> Json:
+    """`number` counts the player's hands from 1, in the order read."""
+    record, seats = hand.record, len(hand.record.net)
+    return {
+        "number": number,
+        "site": record.origin.site,
+        "hand": record.origin.number,
+        "seats": seats,
+        "position": position_names(record.seating.rules, seats)[hand.seat],
+        "hole": format_cards(record.deal.holes[hand.seat]),
+        "board": format_cards(record.deal.board),
+        "history": record.history,
+    }
