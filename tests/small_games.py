@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fourbet import Rules
+from fourbet.solver.abstraction.small import Lossless
 from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.cfr.solver import Solver, average_strategy, new_tables
 from fourbet.solver.deck import Deck
@@ -40,7 +41,9 @@ def small_game(hole_size, board_sizes, **rules):
         return np.array([sorted(keys).index(key) for key in keys], np.uint16)
 
     deck = Deck(CARDS, np.array(holes, np.uint8), board_sizes, score, hole_size)
-    return SmallGame(Rules(**rules), deck)
+    dealt = np.diff([0, *board_sizes]).tolist()
+    cards = {"ranks": RANKS, "suits": SUITS, "hole_cards": hole_size, "board_cards": dealt}
+    return SmallGame(Rules(max_seats=2, **cards, **rules), deck)
 
 
 LEDUC = small_game(
@@ -57,21 +60,6 @@ THREE_STREETS = small_game(
     max_raises=(2, 3, 3),
     raises_per_hand=3,
 )
-
-
-class Lossless:
-    """Every board its own texture, and every hand its own cluster."""
-
-    def __init__(self, game):
-        self.boards = [
-            [board for board in game.boards() if len(board) == size]
-            for size in game.deck.board_sizes
-        ]
-        self.hands = np.arange(len(game.deck.holes), dtype=np.uint8)
-        self.sizes = [(len(boards), len(self.hands)) for boards in self.boards]
-
-    def buckets(self, board):
-        return self.boards[len(board)].index(board), self.hands
 
 
 class TableStrategy:
@@ -95,7 +83,7 @@ def random_strategy(game, seed, free_folds=True):
 
 
 def solve(game, iterations, adversary_share=0):
-    streets, bucketing = betting_tree(game.rules), Lossless(game)
+    streets, bucketing = betting_tree(game.rules), Lossless(game.deck)
     tables = new_tables(streets, bucketing)
     solver, rng = Solver(streets, game.deck, bucketing, tables), np.random.default_rng(0)
     solver.iterate(range(1, iterations + 1), rng, adversary_share)

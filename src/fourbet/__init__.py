@@ -32,6 +32,8 @@ if TYPE_CHECKING:
         View,
     )
     from fourbet.histories.reading import read_hands
+    from fourbet.solver.cfr.study import CFR, Infoset
+    from fourbet.solver.cfr.variant import CFRVariant
     from fourbet.solver.solve.nodes import SolvedNode
     from fourbet.solver.solve.solution import Solution
 
@@ -57,12 +59,16 @@ _HOMES = {
     "histories.reading": "read_hands",
     "solver.solve.nodes": "SolvedNode",
     "solver.solve.solution": "Solution",
+    "solver.cfr.study": "CFR Infoset",
+    "solver.cfr.variant": "CFRVariant",
 }
 
 __all__ = [
+    "CFR",
     "Action",
     "ActionTaken",
     "Bot",
+    "CFRVariant",
     "Card",
     "Deal",
     "FourbetError",
@@ -71,6 +77,7 @@ __all__ = [
     "HandEnded",
     "HandStarted",
     "IllegalActionError",
+    "Infoset",
     "MalformedError",
     "Rules",
     "Showdown",

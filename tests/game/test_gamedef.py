@@ -76,7 +76,10 @@ def test_the_dealers_positions_become_our_seats(game_file, blind, first, seats, 
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"numRanks": "3"}, "only hold'em, which has 'numRanks = 13'"),
+        ({"numRanks": "2"}, "8 cards are too few"),
+        ({"numRounds": "5"}, "numRounds is from 1 to 4"),
+        ({"numHoleCards": "4"}, "hole_cards is 1 or 2"),
+        ({"numBoardCards": "0 3 0 1"}, "board_cards has an entry for each street"),
         ({"numPlayers": "0"}, "numPlayers is from 2 to 12"),
         ({"raiseSize": None}, "'raiseSize' has 0 numbers"),
         ({"raiseSize": "2 2 4 0"}, "bets are whole chips"),

@@ -2,9 +2,10 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from small_games import LEDUC, SHORT_DECK, THREE_STREETS, Lossless, exploitability, solve
+from small_games import LEDUC, SHORT_DECK, THREE_STREETS, exploitability, solve
 
 from fourbet.game.betting import Betting
+from fourbet.solver.abstraction.small import Lossless
 from fourbet.solver.cfr.solver import Solver, new_tables
 from fourbet.solver.tree import betting_tree
 
@@ -66,7 +67,7 @@ def obvious_iteration(game, board, regrets, adversary):
 @pytest.mark.parametrize("adversary", [None, 0, 1])
 @pytest.mark.parametrize("game", [SHORT_DECK, THREE_STREETS], ids=["short deck", "three streets"])
 def test_an_iteration_matches_the_obvious_recursion(game, adversary):
-    streets, bucketing = betting_tree(game.rules), Lossless(game)
+    streets, bucketing = betting_tree(game.rules), Lossless(game.deck)
     tables, rng = new_tables(streets, bucketing), np.random.default_rng(1)
     for kind in (tables.regrets, tables.adversary):
         for street, table in zip(streets, kind, strict=False):

@@ -7,7 +7,7 @@ from fourbet.bots.catalog import BotLike, recipe_for
 from fourbet.bots.spot import view_of
 from fourbet.cards.notation import CardsLike
 from fourbet.errors import MalformedError
-from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.game.gamedef import RulesLike, as_holdem
 
 
 def advise(
@@ -29,5 +29,5 @@ def advise(
     """
     if not isinstance(history, str):
         raise MalformedError(f"Give history as text, such as 'rc/r', not {history!r}.")
-    view = view_of(as_rules(rules), hole, board, history, seats)
+    view = view_of(as_holdem(rules), hole, board, history, seats)
     return advice.advise(view, recipe_for(bot, think_ms=think_ms))

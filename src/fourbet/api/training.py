@@ -7,6 +7,8 @@ from fourbet.arguments import PathLike, as_path, choose_seed, require_callable, 
 from fourbet.errors import MalformedError
 from fourbet.game.gamedef import RulesLike, as_rules
 from fourbet.game.rules import Rules
+from fourbet.solver.abstraction.small import is_lossless
+from fourbet.solver.cfr.variant import VariantLike, as_variant
 from fourbet.training.blueprint.presets import PRESETS
 from fourbet.training.blueprint.run import Run
 from fourbet.training.full_tables.run import (
@@ -29,6 +31,7 @@ def train_blueprint(
     seats: int | str | None = None,
     preset: str | None = None,
     iterations: int | None = None,
+    variant: VariantLike | None = None,
     seed: int | None = None,
     workers: WorkersLike = None,
     scheduler: str | None = None,
@@ -40,31 +43,38 @@ def train_blueprint(
     is left out is that of the run being resumed, or else the `standard` rules, two seats, the
     `quick` preset with its number of iterations, and a new seed. The result is the command's
     JSON, whose `weights` is the path of a BOT. Workers that are passed in are closed at the end.
+    `variant` is vanilla, cfr+, linear, discounted or a `CFRVariant`.
     """
     run, given = Run(as_path("out", out)), None if rules is None else as_rules(rules)
     if preset not in (None, *PRESETS):
         raise MalformedError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
     iterations = None if iterations is None else whole_number("iterations", iterations, 1)
     seed = None if seed is None else whole_number("seed", seed, 0)
+    update_rule = None if variant is None else as_variant(variant)
     require_callable("progress", progress)
     progress = progress or (lambda done, total: None)
     sizes = None if seats is None or str(seats).strip() == "2" else read_seats(seats)
     with workers_for(workers, scheduler, threads=True) as pool:
         if sizes or (seats is None and is_table_run(run.weights)):
+            if update_rule:
+                raise MalformedError("A variant is for two seats. Leave it out at a larger table.")
             target = iterations or (TRAVERSALS[preset] if preset else None)
             return _train_for_tables(
                 TableRun(run.weights), given, sizes, target, seed, pool, progress
             )
-        if state := run.resume(given, preset, seed):
+        if state := run.resume(given, preset, seed, update_rule):
             _log.info(f"Resuming {run.checkpoint} at iteration {state.iterations:,}.")
         else:
-            _log.info("Clustering boards and hands, which takes about a minute.")
             game = given or as_rules("standard")
-            state = run.start(game, preset or "quick", choose_seed(seed), progress)
-        iterations = iterations or PRESETS[state.preset].iterations
+            state = run.start(game, preset or "quick", choose_seed(seed), progress, update_rule)
+        usual = PRESETS[state.preset]
+        iterations = iterations or (
+            usual.traversals if is_lossless(state.rules) else usual.iterations
+        )
         state.commands.append(
             f"fourbet train blueprint --rules {state.rules.name} --preset {state.preset} "
-            f"--iterations {iterations} --seed {state.seed} --workers {pool.count}"
+            f"--variant {state.variant} --iterations {iterations} --seed {state.seed} "
+            f"--workers {pool.count}"
         )
         run.train(state, iterations, pool, progress)
     return {"weights": str(run.weights), "rules": state.rules.name, **state.record()}

@@ -21,7 +21,7 @@ from fourbet.errors import FourbetError, IllegalActionError, MalformedError
 from fourbet.game.actions import Action, parse_action
 from fourbet.game.betting import DEEP_STACK, Betting, replay
 from fourbet.game.gamedef import RulesLike, as_rules
-from fourbet.game.hand import BOARD_SIZES, Hand, act_with_events, dealt_hand
+from fourbet.game.hand import Hand, act_with_events, dealt_hand
 from fourbet.game.tree import Node, root
 from fourbet.game.view import (
     ENDLESS,
@@ -97,7 +97,8 @@ class Table:
         self._orders = [(*range(first, len(bots)), *range(first)) for first in range(len(bots))]
         self._small_blind = settings.small_blind % len(bots)  # or the next player who has chips
         self.players = self._orders[self._small_blind]
-        self._shuffles, self._shuffles_used = deals(derive_deal_seed(settings.seed), len(bots)), 0
+        self._shuffles = deals(derive_deal_seed(settings.seed), len(bots), self.rules)
+        self._shuffles_used = 0
         self._hand: Hand | None = None
         self._in_hand = False
         # Of the latest hand: its stacks by player and its cards, then the moves asked for.
@@ -288,7 +289,7 @@ class Table:
         return next(self._shuffles)
 
     def _checked(self, deal: object) -> Deal:
-        return checked_deal(deal, len(self._next_players()))
+        return checked_deal(deal, len(self._next_players()), self.rules)
 
     def _in_play(self) -> Hand:
         if not self._in_hand or self._hand is None:
@@ -397,7 +398,8 @@ class Table:
 
 def _run_out(hand: Hand) -> list[Event]:
     """The events of a hand in which nobody can act."""
-    streets = [StreetDealt(street, hand.board[:size]) for street, size in enumerate(BOARD_SIZES)]
+    sizes = hand.rules.board_sizes
+    streets = [StreetDealt(street, hand.board[:size]) for street, size in enumerate(sizes)]
     return [*streets[1:], Showdown(hand.shown()), HandEnded("", hand.board, tuple(hand.net))]
 
 

@@ -64,7 +64,7 @@ def play_game(game: Game, log: Callable[[PlayedHand], None] | None = None) -> Ga
         )
         shuffle = derive_deal_seed(game.seed, game.round)
         hands = []
-        for hand in table.play(deals(shuffle, seats)):
+        for hand in table.play(deals(shuffle, seats, game.rules)):
             hands.append(hand)
             if log:
                 log(hand)

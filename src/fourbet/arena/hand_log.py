@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from fourbet.arena.dealer import PlayedHand
+from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 from fourbet.histories.replay import played_hand
 from fourbet.histories.writing import open_live_log
@@ -28,6 +29,8 @@ def hand_log(
     if path is None:
         yield None
         return
+    if not rules.is_holdem:
+        raise MalformedError(f"A hand history holds hold'em, not {rules.name}. Leave out the log.")
     numbers = itertools.count()
     with open_live_log(path) as write:
         yield lambda hand: write(

@@ -66,7 +66,7 @@ class Terms:
     def method(self, seats: int) -> str:
         if self.raw:
             return "raw"
-        if not self.aivat or self.stack is not None:
+        if not self.aivat or self.stack is not None or not self.rules.is_holdem:
             return "duplicate"
         if seats == 2:
             return "aivat"

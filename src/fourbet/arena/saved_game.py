@@ -67,7 +67,7 @@ class SavedGame(NamedTuple):
         record = [
             RecordedHand(
                 tuple(hand["stacks"]),
-                checked_deal((hand["holes"], hand["board"]), 2),
+                checked_deal((hand["holes"], hand["board"]), 2, fields["rules"]),
                 hand["moves"],
             )
             for hand in content["record"]

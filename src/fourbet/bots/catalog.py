@@ -15,11 +15,12 @@ from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bots.hosting.source import Source, find_source
 from fourbet.bots.parameters import TUNED
 from fourbet.bots.protocol import Bot
-from fourbet.bots.recipe import Factory, Recipe
+from fourbet.bots.recipe import SMALL_GAME_BLUEPRINT, Factory, Recipe
 from fourbet.bridges.course.submission import Interpreters, Submission, find_submission
 from fourbet.errors import MalformedError
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
+from fourbet.storage import Kind
 
 BUILT_IN = {
     "fold": "fourbet.bots.baselines:Folder",
@@ -42,6 +43,7 @@ BUILT_IN = {
 }
 HEADS_UP_ONLY = {BUILT_IN[name] for name in ("shark", "lookahead")}
 ON_A_BLUEPRINT = ("blueprint", "champion", "shark")  # each plays as `mine.safetensors:NAME`
+_SMALL_GAME_SOLUTIONS = (BUILT_IN["blueprint"], SMALL_GAME_BLUEPRINT)
 
 BotLike = Recipe | Factory | PathLike
 
@@ -67,6 +69,8 @@ def require_seats(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
     """Refuse a table that the rules do not seat, or that is too large for one of the bots."""
     Betting(rules, [1] * seats)
     for bot in bots:
+        if seats > 2 and not rules.is_holdem and bot.factory in _SMALL_GAME_SOLUTIONS:
+            raise MalformedError(f"{bot.name} plays small games heads-up only. Seat two bots.")
         if seats > 2 and is_heads_up_only(bot):
             raise MalformedError(
                 f"{bot.name} plays heads-up only. Seat two bots, or use champion at a larger table."
@@ -146,7 +150,10 @@ def _on_a_blueprint(bot: str, weights: Path, player: str) -> Recipe:
             f"{player} does not play on a blueprint. "
             f"After '{weights}:', name one of {', '.join(ON_A_BLUEPRINT)}."
         )
-    return Recipe(bot, BUILT_IN[player.lower()], {"weights": Bundle.read(weights)})
+    bundle, factory = Bundle.read(weights), BUILT_IN[player.lower()]
+    if player.lower() == "blueprint" and Kind.of(weights) == Kind("small-game blueprint"):
+        factory = SMALL_GAME_BLUEPRINT
+    return Recipe(bot, factory, {"weights": bundle})
 
 
 def _on_a_book(bot: str, folder: Path, player: str) -> Recipe:

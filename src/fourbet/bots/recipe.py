@@ -10,11 +10,14 @@ from typing import Any
 
 from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bots.hosting.source import Source
-from fourbet.bots.protocol import Bot
+from fourbet.bots.protocol import Bot, promises
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 
 Factory = Callable[..., Bot]
+
+_BLUEPRINT = "fourbet.bots.blueprint:BlueprintBot"
+SMALL_GAME_BLUEPRINT = "fourbet.bots.small_games:small_game_blueprint"
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Recipe:
 
     def build(self, rules: Rules, seed: int) -> Bot:
         """A fresh bot in this process, given `rules` and `seed` if it takes them."""
-        factory = self.load()
+        factory = self.load() if rules.is_holdem else self._load_for_small_game(rules)
         taken = inspect.signature(factory).parameters
         takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values())
         if not takes_any and (unwanted := self.options.keys() - taken.keys()):
@@ -70,3 +73,17 @@ class Recipe:
         for name, value in self.options.items():
             arguments[name] = value.path() if isinstance(value, Bundle) else value
         return factory(**arguments)
+
+    def _load_for_small_game(self, rules: Rules) -> Factory:
+        if self.factory == _BLUEPRINT and not self.options:
+            return dataclasses.replace(self, factory=SMALL_GAME_BLUEPRINT).load()
+        if isinstance(self.factory, str):
+            can_play = self.factory == SMALL_GAME_BLUEPRINT or promises(self.load()).ignores_cards
+        else:
+            can_play = not getattr(self.factory, "needs_holdem", False)
+        if not can_play:
+            raise MalformedError(
+                f"{self.name} plays hold'em only, not {rules.name}. Seat fold, call, raise, "
+                "random, a blueprint for that game, or a bot of your own with act(view)."
+            )
+        return self.load()

@@ -18,7 +18,7 @@ from fourbet.cards.notation import DECK, format_cards
 from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.extras import needs_extra
 from fourbet.game.actions import ACTIONS, STREETS
-from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.game.gamedef import RulesLike, as_holdem
 from fourbet.game.hand import Hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, HandEnded, View
@@ -52,7 +52,7 @@ class HoldemEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        self.rules = as_rules(rules)
+        self.rules = as_holdem(rules)
         self.render_mode = render_mode
         if not isinstance(players, Sequence) or isinstance(players, str) or None not in players:
             raise MalformedError("List the players with None for a learner: [None, 'blueprint'].")

@@ -20,6 +20,7 @@ from fourbet.cli.options import (
 from fourbet.cli.output import counted, notices, plus_minus, print_json, results, signed
 from fourbet.cli.seating import report_faults
 from fourbet.game.gamedef import find_game
+from fourbet.game.rules import require_holdem
 
 
 def acpc(
@@ -46,6 +47,7 @@ def acpc(
         A built-in name, a trained file, or your own as PATH or PATH:Class.
     """
     recipe, game, seed = recipe_for(bot, python, think_ms), find_game(rules), choose_seed(seed)
+    require_holdem(game.rules)
     with notices.status("Waiting for the dealer") as status:
         winnings, tally = play_on_dealer(
             host, port, recipe, game, seed, lambda done: status.update(f"Playing hand {done + 1:,}")

@@ -9,7 +9,7 @@ from fourbet.bridges.course.export import EXPORT, write_submission
 from fourbet.cli.options import JsonOption
 from fourbet.cli.output import notices, print_json, results
 from fourbet.errors import MalformedError
-from fourbet.game.rules import Rules
+from fourbet.game.rules import Rules, require_holdem
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.storage import require_apart, require_writable
 
@@ -49,7 +49,7 @@ def export(
     if out.suffix.lower() != ".zip":
         raise MalformedError(f"A submission is a zip. Give an --out that ends in .zip, not {out}.")
     require_apart(out, filter(None, (report, blueprint)))
-    trained = load_blueprint(Rules.named(rules), blueprint)
+    trained = load_blueprint(require_holdem(Rules.named(rules)), blueprint)
     files = write_submission(out, trained, adapt=adapt, group=group, report=report)
     if group is not None and report is None:
         notices.print("The zip holds no report. Add one with --report.")

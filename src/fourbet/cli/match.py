@@ -11,16 +11,15 @@ from fourbet.arena.results import BotResult, MatchResult, Side
 from fourbet.bots.catalog import recipe_for
 from fourbet.cli.options import (
     POSITIVE,
+    AnyRulesOption,
     Flag,
     JsonOption,
     PythonOption,
-    RulesOption,
     SchedulerOption,
     SeedOption,
     ThinkOption,
     WorkersOption,
     choose_seed,
-    read_rules,
 )
 from fourbet.cli.output import (
     counted,
@@ -41,6 +40,7 @@ from fourbet.cli.seating import (
     with_time_limit,
 )
 from fourbet.game.actions import Action
+from fourbet.game.gamedef import as_rules
 from fourbet.report.figures import check_plot
 from fourbet.report.winnings import plot_winnings
 from fourbet.workers import open_workers
@@ -57,7 +57,7 @@ _METHODS = {
 
 def match(
     *bots: Annotated[str, Parameter(name="BOT")],
-    rules: RulesOption = "standard",
+    rules: AnyRulesOption = "standard",
     hands: Annotated[int | None, Parameter(validator=POSITIVE)] = None,
     game_hands: GameHandsOption = None,
     stack: StackOption = None,
@@ -87,8 +87,9 @@ def match(
     plot
         Draw the winnings over time in this .png, .svg or .pdf file.
     """
-    named = bots if len(bots) > 1 else (*bots, "blueprint") if bots else ("blueprint", "equity")
-    played = with_time_limit(read_rules(rules), time_limit)
+    played = with_time_limit(as_rules(rules), time_limit)
+    usual = ("blueprint", "equity" if played.is_holdem else "random")
+    named = bots if len(bots) > 1 else (*bots, "blueprint") if bots else usual
     recipes = [recipe_for(bot, python, think_ms) for bot in named]
     names, seed = distinct(named), choose_seed(seed)
     if plot:

@@ -6,7 +6,7 @@ from cyclopts import Parameter, validators
 
 from fourbet.arguments import choose_seed as choose_seed
 from fourbet.errors import MalformedError
-from fourbet.game.gamedef import find_game
+from fourbet.game.gamedef import as_holdem
 from fourbet.game.rules import Rules
 
 MAX_NUMBER = 10**18  # larger ones do not fit the machine's integers
@@ -21,6 +21,13 @@ POSITIVE = (validators.Number(gt=0), _not_huge)
 
 RulesOption = Annotated[
     str, Parameter(help="The rule set: standard, handout, nus, umass or an ACPC .game file.")
+]
+AnyRulesOption = Annotated[
+    str,
+    Parameter(
+        help="The rule set: standard, handout, nus or umass; a small game: kuhn, leduc or flop; "
+        "or an ACPC .game file."
+    ),
 ]
 SeedOption = Annotated[
     int | None,
@@ -54,7 +61,8 @@ JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print J
 
 
 def read_rules(rules: str) -> Rules:
-    return find_game(rules).rules
+    """The rules of a command that takes no small game."""
+    return as_holdem(rules)
 
 
 def require_one_form(csv: bool, json: bool) -> None:

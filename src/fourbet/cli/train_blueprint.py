@@ -13,6 +13,7 @@ from fourbet.cli.options import (
     WorkersOption,
 )
 from fourbet.cli.output import print_json, progress_bar, results
+from fourbet.game.rules import RULE_SETS
 
 
 def train_blueprint(
@@ -22,6 +23,7 @@ def train_blueprint(
     seats: str | None = None,
     preset: Literal["quick", "full"] | None = None,
     iterations: Annotated[int | None, Parameter(validator=POSITIVE)] = None,
+    variant: str | None = None,
     seed: SeedOption = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
@@ -55,6 +57,7 @@ def train_blueprint(
             seats=seats,
             preset=preset,
             iterations=iterations,
+            variant=variant,
             seed=seed,
             workers=workers or "all",
             scheduler=scheduler,
@@ -64,7 +67,8 @@ def train_blueprint(
         print_json(run)
         return
     seated = min(max(run.get("seats", [2])), 6)
-    opponents = "blueprint" if seated == 2 else " ".join(["ring"] * (seated - 1))
+    rival = "blueprint" if run["rules"] in RULE_SETS else "call"
+    opponents = rival if seated == 2 else " ".join(["ring"] * (seated - 1))
     checkpoint = Run(out).checkpoint if seated == 2 else TableRun.checkpoint_of(out)
     results.print(
         f"Wrote {out} after {run['iterations']:,} iterations "

@@ -139,6 +139,10 @@ class Betting:
             for seat, chips in enumerate(_chips("dead", dead, seats, minimum=0)):
                 self.dead[seat] = min(chips, self.stacks[seat])
                 self.stacks[seat] -= self.dead[seat]
+        if blinds is None and rules.antes:
+            for seat in range(seats):
+                self._pay(seat, rules.big_blind)
+            return seats - 1
         if blinds is None:
             self._pay(0, rules.small_blind)
             self._pay(1, rules.big_blind)

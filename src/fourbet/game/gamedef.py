@@ -7,21 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fourbet.errors import MalformedError
-from fourbet.game.rules import MAX_SEATS, RULE_SETS, Rules
+from fourbet.game.rules import MAX_SEATS, NAMED, Rules, require_holdem
 from fourbet.text import read_text
 
 MAX_BYTES = 2**16
 
-_HOLDEM = {
-    "numRounds": [4],
-    "numSuits": [4],
-    "numRanks": [13],
-    "numHoleCards": [2],
-    "numBoardCards": [0, 3, 1, 1],
-}
-_NAMES = (*_HOLDEM, "numPlayers", "blind", "raiseSize", "firstPlayer", "maxRaises", "stack")
+_CARDS = ("numRounds", "numSuits", "numRanks", "numHoleCards", "numBoardCards")
+_NAMES = (*_CARDS, "numPlayers", "blind", "raiseSize", "firstPlayer", "maxRaises", "stack")
 _SPELLINGS = {name.lower(): name for name in _NAMES}
-_DEFAULTS = {"firstPlayer": [1] * 4, "maxRaises": [255] * 4}
+_DEFAULTS = {"firstPlayer": [1] * 4, "maxRaises": [255] * 4, "numBoardCards": [0] * 4}
 _SETTING = re.compile(r"([a-z]+)[\s=]+(\d{1,10}(?:\s+\d{1,10})*)", re.IGNORECASE)
 
 RulesLike = Rules | str | os.PathLike[str]
@@ -43,7 +37,7 @@ class GameDefinition(NamedTuple):
 
 def find_game(name_or_path: str) -> GameDefinition:
     path = Path(name_or_path)
-    if name_or_path not in RULE_SETS and (path.suffix or path.is_file()):
+    if name_or_path not in NAMED and (path.suffix or path.is_file()):
         return read_game(path)
     return GameDefinition(Rules.named(name_or_path))
 
@@ -59,8 +53,13 @@ def as_rules(rules: RulesLike) -> Rules:
     return find_game(os.fspath(rules)).rules
 
 
+def as_holdem(rules: RulesLike) -> Rules:
+    """`as_rules`, for the tools that cannot take a small game."""
+    return require_holdem(as_rules(rules))
+
+
 def read_game(path: Path) -> GameDefinition:
-    """Read a definition of limit hold'em with two blinds and deep stacks."""
+    """Read a definition of a limit game with deep stacks, and two blinds or equal antes."""
     text = read_text(path, MAX_BYTES)
     try:
         return _define(path.stem, _settings(text, path))
@@ -99,36 +98,42 @@ def _settings(text: str, path: Path) -> Settings:
 
 
 def _define(name: str, settings: Settings) -> GameDefinition:
-    for key, needed in _HOLDEM.items():
-        if settings.get(key, [])[: len(needed)] != needed:
-            numbers = " ".join(map(str, needed))
-            raise MalformedError(f"fourbet plays only hold'em, which has '{key} = {numbers}'.")
+    (rounds,) = _numbers(settings, "numRounds", 1)
+    if not 1 <= rounds <= 4:
+        raise MalformedError(f"numRounds is from 1 to 4, not {rounds}.")
     (seats,) = _numbers(settings, "numPlayers", 1)
     if not 2 <= seats <= MAX_SEATS:
         raise MalformedError(f"numPlayers is from 2 to {MAX_SEATS}, not {seats}.")
     blinds = _numbers(settings, "blind", seats)
-    preflop, *later = (position - 1 for position in _numbers(settings, "firstPlayer", 4))
-    small = (preflop - 2) % seats
+    preflop, *later = (position - 1 for position in _numbers(settings, "firstPlayer", rounds))
+    antes = seats > 2 and len(set(blinds)) == 1
+    small = (preflop if antes else preflop - 2) % seats
     small_blind, big_blind, *others = blinds[small:] + blinds[:small]
-    openers = ([0] * 3, [1] * 3) if seats == 2 else ([small] * 3,)
+    openers = [[seat] * (rounds - 1) for seat in ((0, 1) if seats == 2 else (small,))]
     if (
         preflop not in range(seats)
-        or any(others)
+        or (any(others) and not antes)
         or small_blind > big_blind
         or later not in openers
     ):
         raise MalformedError(
             "blind and firstPlayer do not fit hold'em, in which play starts after the two blinds, "
-            "and on later rounds always from one blind (the small one, unless heads-up)."
+            "and on later rounds always from one blind (the small one, unless heads-up). "
+            "With equal antes in place of blinds, one player starts every round."
         )
     rules = Rules(
         name=name,
         small_blind=small_blind,
         big_blind=big_blind,
-        bets=tuple(_numbers(settings, "raiseSize", 4)),
-        max_raises=tuple(_numbers(settings, "maxRaises", 4)),
+        bets=tuple(_numbers(settings, "raiseSize", rounds)),
+        max_raises=tuple(_numbers(settings, "maxRaises", rounds)),
         max_seats=seats,
-        small_blind_first=seats == 2 and later[0] == small,
+        small_blind_first=seats == 2 and all(seat == small for seat in later),
+        ranks=_numbers(settings, "numRanks", 1)[0],
+        suits=_numbers(settings, "numSuits", 1)[0],
+        hole_cards=_numbers(settings, "numHoleCards", 1)[0],
+        board_cards=tuple(_numbers(settings, "numBoardCards", rounds)),
+        antes=antes,
     )
     most = big_blind + sum(map(int.__mul__, rules.bets, rules.max_raises))
     if min(settings.get("stack", [most])[:seats]) < most:

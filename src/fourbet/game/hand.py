@@ -3,9 +3,7 @@
 import random
 from collections.abc import Sequence, Sized
 
-from fourbet.cards.evaluator import made_by, showdown_score
 from fourbet.cards.notation import (
-    DECK,
     Cards,
     CardsLike,
     format_cards,
@@ -18,6 +16,7 @@ from fourbet.game.actions import Action
 from fourbet.game.betting import DEEP_STACK, Betting
 from fourbet.game.pots import settle
 from fourbet.game.rules import Rules
+from fourbet.game.showdown import best_hand, score_hand
 from fourbet.game.view import ActionTaken, Event, HandEnded, Showdown, Shown, StreetDealt, View
 
 BOARD_SIZES = (0, 3, 4, 5)
@@ -46,7 +45,7 @@ class Hand:
         if stacks is None:
             stacks = [DEEP_STACK] * (2 if holes is None else len(holes))
         betting = Betting(rules, stacks, blinds, dead)
-        self._begin(betting, *_complete_deal(holes, board, len(stacks), seed))
+        self._begin(betting, *_complete_deal(rules, holes, board, len(stacks), seed))
 
     def _begin(self, betting: Betting, holes: Sequence[Cards], board: Cards) -> None:
         self.rules = betting.rules
@@ -105,7 +104,7 @@ class Hand:
         """The cards face up so far."""
         if self._is_shown_down:
             return self._runout
-        return self._runout[: BOARD_SIZES[self._betting.street]]
+        return self._runout[: self.rules.board_sizes[self._betting.street]]
 
     @property
     def net(self) -> list[int]:
@@ -115,8 +114,8 @@ class Hand:
         live = self._live_seats()
         if len(live) == 1:
             return settle(self._betting, {live[0]: 0})
-        order = self.rules.showdown
-        scores = {seat: showdown_score(self.holes[seat], self._runout, order) for seat in live}
+        ranking = self.rules.showdown
+        scores = {seat: score_hand(self.holes[seat], self._runout, ranking) for seat in live}
         return settle(self._betting, scores)
 
     def legal_actions(self) -> tuple[Action, ...]:
@@ -142,7 +141,7 @@ class Hand:
             self.rules,
             seat,
             self.holes[seat],
-            self._runout[: BOARD_SIZES[betting.street]],
+            self._runout[: self.rules.board_sizes[betting.street]],
             betting.street,
             betting.history,
             offered[:2] if betting.raise_would_fold else offered,
@@ -171,8 +170,8 @@ class Hand:
         return Shown(
             seat,
             None if self.rules.showdown_hides_suits else hole,
-            (max(hole).rank, min(hole).rank),
-            made_by(hole + self._runout, self.rules.showdown),
+            tuple([card.rank for card in sorted(hole, reverse=True)]),
+            best_hand(hole + self._runout, self.rules.showdown),
         )
 
 
@@ -190,9 +189,9 @@ def act_with_events(hand: Hand, asked: Action) -> list[Event]:
     action = betting.act(asked)
     assert seat is not None
     events: list[Event] = [ActionTaken(seat, action, betting.pot - pot, action is not asked)]
-    shown = hand.shown()
-    for dealt in range(street + 1, len(BOARD_SIZES) if shown else betting.street + 1):
-        events.append(StreetDealt(dealt, runout[: BOARD_SIZES[dealt]]))
+    shown, sizes = hand.shown(), hand.rules.board_sizes
+    for dealt in range(street + 1, len(sizes) if shown else betting.street + 1):
+        events.append(StreetDealt(dealt, runout[: sizes[dealt]]))
     if shown:
         events.append(Showdown(shown))
     if betting.seat is None:
@@ -202,21 +201,45 @@ def act_with_events(hand: Hand, asked: Action) -> list[Event]:
     return events
 
 
+def parse_deal(
+    rules: Rules, holes: Sequence[CardsLike | None], board: CardsLike
+) -> tuple[list[Cards], Cards]:
+    """Read cards that `rules` could deal. A hole of None comes back empty."""
+    read = parse_hole if rules.hole_cards == 2 else _parse_one_card
+    known, face_up = [() if hole is None else read(hole) for hole in holes], parse_cards(board)
+    if len(face_up) > (most := rules.board_sizes[-1]):
+        limit = ("no cards", "one card", "two cards", "three cards", "four cards", "five cards")
+        raise MalformedError(f"A board has at most {limit[most]}, not {len(face_up)}.")
+    require_distinct(taken := sum(known, face_up))
+    if not rules.is_holdem and (strays := set(taken).difference(rules.deck)):
+        raise MalformedError(
+            f"The deck of {rules.name} has no {min(strays)}. It holds {format_cards(rules.deck)}."
+        )
+    return known, face_up
+
+
+def _parse_one_card(cards: CardsLike) -> Cards:
+    if len(hole := parse_cards(cards)) != 1:
+        raise MalformedError(f"A player holds one card in this game, not {len(hole)}.")
+    return hole
+
+
 def _complete_deal(
-    holes: Sequence[CardsLike | None] | None, board: CardsLike, seats: int, seed: int | None
+    rules: Rules,
+    holes: Sequence[CardsLike | None] | None,
+    board: CardsLike,
+    seats: int,
+    seed: int | None,
 ) -> tuple[list[Cards], Cards]:
     if holes is None:
         holes = [None] * seats
     if len(holes) != seats:
         raise MalformedError(f"Give a list of {seats} pairs of hole cards, one for each stack.")
-    known = [() if hole is None else parse_hole(hole) for hole in holes]
-    face_up = parse_cards(board)
-    if len(face_up) > 5:
-        raise MalformedError(f"A board has at most five cards, not {len(face_up)}.")
-    taken = [*face_up, *(card for hole in known for card in hole)]
-    require_distinct(taken)
-    missing = 2 * seats + 5 - len(taken)
+    known, face_up = parse_deal(rules, holes, board)
+    taken = sum(known, face_up)
+    missing = rules.hole_cards * seats + rules.board_sizes[-1] - len(taken)
     if not missing:
         return known, face_up
-    drawn = random.Random(seed).sample([card for card in DECK if card not in taken], missing)
-    return [hole or (drawn.pop(), drawn.pop()) for hole in known], (*face_up, *drawn)
+    drawn = random.Random(seed).sample([card for card in rules.deck if card not in taken], missing)
+    dealt = [hole or tuple(drawn.pop() for _ in range(rules.hole_cards)) for hole in known]
+    return dealt, (*face_up, *drawn)

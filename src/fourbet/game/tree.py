@@ -9,7 +9,7 @@ import functools
 from fourbet.cards.notation import Cards
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.betting import Betting
-from fourbet.game.hand import BOARD_SIZES, dealt_hand
+from fourbet.game.hand import dealt_hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
 
@@ -28,6 +28,7 @@ class Node:
         self.may_raise = RAISE in betting.legal_actions()
         self.aggressive = aggressive  # by seat: has raised in this hand, and not checked since
         self.stake = min(betting.spent)  # the chips that a player loses by folding now
+        self._board_size = betting.rules.board_sizes[betting.street]
         self._children: dict[str, Node] = {}
         if self.seat is not None:
             self._public = dealt_hand(betting, ((), ()), ()).view()[_PUBLIC:]
@@ -66,7 +67,7 @@ class Node:
 
     def view(self, hole: Cards, runout: Cards) -> View:
         """What the player to act sees."""
-        private = (self.betting.rules, self.seat, hole, runout[: BOARD_SIZES[self.street]])
+        private = (self.betting.rules, self.seat, hole, runout[: self._board_size])
         return tuple.__new__(View, private + self._public)
 
 

@@ -11,7 +11,7 @@ from fourbet.cards.holes import HOLES
 from fourbet.cards.notation import CardsLike
 from fourbet.cards.ranking import Category
 from fourbet.errors import MalformedError
-from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.game.gamedef import RulesLike, as_holdem
 from fourbet.odds.enumeration import Deals, enumerate_boards, plan_enumeration
 from fourbet.odds.precision import require_error, sample_to_error
 from fourbet.odds.sampling import CANNOT_BE_DEALT, Sampler
@@ -76,7 +76,7 @@ def calculate(
     Exact if that is quick; otherwise sampled until each equity is within `error`, at 95%.
     """
     require_error(error)
-    spot = read_spot(hands, board, dead, players, as_rules(rules or "standard").showdown)
+    spot = read_spot(hands, board, dead, players, as_holdem(rules or "standard").showdown)
     jobs = plan_enumeration(spot, ENUMERATION_SECONDS)
     with open_workers(workers, threads=True) as pool:
         if jobs is not None:
@@ -94,7 +94,7 @@ def hand_strength(
     rules: RulesLike | None = None,
 ) -> Outlook:
     """Exact strength against one range, and potential over one or two more cards."""
-    spot = read_spot([hole, against], board, dead, 2, as_rules(rules or "standard").showdown)
+    spot = read_spot([hole, against], board, dead, 2, as_holdem(rules or "standard").showdown)
     if spot.sizes[0] > 1:
         raise MalformedError(f"Strength is of one hand, such as AdQc, not of {spot.names[0]}.")
     if len(spot.board) < 3:

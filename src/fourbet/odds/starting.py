@@ -12,7 +12,7 @@ from fourbet.cards.holes import HOLE_COUNT, HOLES, STARTING_HAND
 from fourbet.cards.ranges import STARTING_HAND_NAMES
 from fourbet.cards.ranking import Ranking
 from fourbet.cards.tables import Tables, hole_score, load_tables
-from fourbet.game.gamedef import RulesLike, as_rules
+from fourbet.game.gamedef import RulesLike, as_holdem
 from fourbet.jit import kernel
 from fourbet.odds.dealing import BOARD_SIZE, unused_card
 from fourbet.odds.precision import require_error, sample_to_error
@@ -44,7 +44,7 @@ def rank_starting_hands(
     """Every starting hand, best first, at a table of `players` who all stay to the river."""
     require_table_size(players)
     require_error(error)
-    batch = functools.partial(_batch, players, as_rules(rules or "standard").showdown)
+    batch = functools.partial(_batch, players, as_holdem(rules or "standard").showdown)
     with open_workers(workers, threads=True) as pool:
         totals, ci95, _ = sample_to_error(
             batch, error or DEFAULT_ERROR, math.inf, seed, pool, progress

@@ -134,12 +134,21 @@ def _measured(logs: Sequence[Log], curves: Iterator[Curve]) -> list[Curve]:
 
 
 def _training(logs: Sequence[Log]) -> Chart:
+    with relying_on(logs[0]):  # a small game's curve is exact, and for the whole hand
+        is_exact = any("mbb_per_hand" in point for point in logs[0].content["curve"])
+
     def read(log: Log) -> Curve:
         label = f"{log.content['rules']['name']}, {log.content.get('preset', '')}"
+        if is_exact:
+            label = f"{log.content['rules']['name']}, {log.content['variant']}"
+            return _curve(log, label, ("iterations", "mbb_per_hand"), 1)
         return _curve(log, label, ("core_seconds", "mbb_from_turn"), 60)
 
     caption = "Exploitability from the turn as the blueprint trains, with 95% intervals."
     curves = _measured(logs, _each(logs, read))
+    if is_exact:
+        caption = "Exploitability as the blueprint trains."
+        return Chart(caption, curves, "iterations", "mbb per hand", logarithmic=True)
     return Chart(caption, curves, "core-minutes", "mbb a hand that gets there", logarithmic=True)
 
 

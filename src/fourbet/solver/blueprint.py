@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from fourbet.errors import FourbetError
 from fourbet.game.rules import RULE_SETS, Rules, rules_from_json, rules_to_json, same_heads_up_game
-from fourbet.solver.abstraction.buckets import Abstraction
-from fourbet.solver.deck import Board
+from fourbet.solver.abstraction.buckets import Abstraction, Bucketing
+from fourbet.solver.deck import Board, deck_for
 from fourbet.solver.lanes import Floats
 from fourbet.solver.strategy import Grouped
 from fourbet.solver.tree import betting_tree
@@ -47,16 +47,20 @@ class Bucketed:
     """A Strategy that is looked up by bucket."""
 
     rules: Rules
-    abstraction: Abstraction
-    suit_symmetric = True
+    abstraction: Bucketing
+
+    @property
+    def suit_symmetric(self) -> bool:
+        return self.rules.is_holdem or len(self.rules.board_sizes) <= 2
 
     def probs(self, street: int, texture: int, rows: Rows = ALL_ROWS) -> Floats:
         """[history, cluster, action], for those rows of the street's `histories`."""
         raise NotImplementedError
 
     def strategy(self, board: Board, histories: Sequence[str]) -> Grouped:
-        street = max(len(board) - 2, 0)
-        texture, clusters = self.abstraction.buckets(board)
+        deck = deck_for(self.rules)
+        street = deck.street(board)
+        texture, clusters = self.abstraction.buckets(deck.numbers(board))
         index = betting_tree(self.rules)[street].index
         return Grouped(clusters, self.probs(street, texture, [index[each] for each in histories]))
 
@@ -133,12 +137,16 @@ def load_blueprint(rules: Rules, path: Path | None = None) -> Blueprint:
     """The blueprint at `path`, or the shipped one, provided that it plays these rules."""
     path = path or _shipped_path(rules)
     blueprint = _load(path, path.stat().st_mtime_ns if path.exists() else 0)
-    if not same_heads_up_game(blueprint.rules, rules):
-        raise FourbetError(
-            f"{path} was trained for the {blueprint.rules.name} rules, not {rules.name}. "
-            f"Pass --rules {blueprint.rules.name}, or train another."
-        )
+    require_trained_for(rules, blueprint.rules, path)
     return blueprint
+
+
+def require_trained_for(rules: Rules, trained: Rules, path: Path) -> None:
+    if not same_heads_up_game(trained, rules):
+        raise FourbetError(
+            f"{path} was trained for the {trained.name} rules, not {rules.name}. "
+            f"Pass --rules {trained.name}, or train another."
+        )
 
 
 def _shipped_path(rules: Rules) -> Path:

@@ -4,6 +4,7 @@ A *line* is one way to reach a street. All lines into a street share one small t
 street's actions, so a kernel walks it once for a vector of lines. Chips are in big blinds.
 """
 
+import dataclasses
 import functools
 import math
 from collections.abc import Sequence
@@ -27,8 +28,8 @@ class StreetTree(NamedTuple):
     """One street's tree as arrays. Node 0 is its root, and parents come before their children."""
 
     parent: NDArray[np.int32]
-    action: NDArray[np.int32]  # the index in ACTIONS of the move into the node
-    actor: NDArray[np.int32]  # the seat that made that move
+    action: NDArray[np.int32]  # the index in ACTIONS of the action into the node
+    actor: NDArray[np.int32]  # the seat that took that action
     first_child: NDArray[np.int32]  # a node's children are first_child[node : node + 2], half-open
     decisions: NDArray[np.int32]
     folds: NDArray[np.int32]
@@ -40,6 +41,8 @@ class StreetTree(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Street:
+    """One street's tree, with the histories that name its lines and decisions."""
+
     tree: StreetTree
     paths: list[str]  # by node: this street's actions
     lines: list[str | None]  # by lane: the history before the street, or None for padding
@@ -65,7 +68,7 @@ class Street:
 
     @functools.cached_property
     def legal(self) -> NDArray[np.bool_]:
-        """[history, action]: whether the tree has that move."""
+        """[history, action]: whether the tree has that action."""
         children = self.children[self.decision_nodes]
         legal_mask = self.tree.legal_mask[children, self.decision_lines[:, None]]
         return np.logical_and(children > 0, legal_mask > 0)
@@ -78,7 +81,7 @@ class Street:
         return rows
 
     def seat(self, history: str) -> int:
-        """Who acts at that decision."""
+        """The seat that acts at that decision."""
         node = self.decision_nodes[self.index[history]]
         return int(self.tree.actor[self.tree.first_child[node]])
 
@@ -100,13 +103,13 @@ class Street:
         )
 
     def by_history(self, table: Floats) -> Floats:
-        """Turn [block, group, node, lane] into [history, group, action]; 0 for illegal moves."""
+        """Turn [block, group, node, lane] into [history, group, action]; 0 where illegal."""
         block, lane = np.divmod(self.decision_lines[:, None], LANES)
         entries = table[block, :, self.children[self.decision_nodes], lane]
         return np.where(self.legal[:, :, None], entries, np.float32(0)).transpose(0, 2, 1)
 
     def by_line(self, probs: NDArray[np.floating]) -> Floats:
-        """Turn [history, group, action] into [line, node, group]. Illegal moves call."""
+        """Turn [history, group, action] into [line, node, group]. An illegal action calls."""
         table = np.zeros((len(self.lines), len(self.paths), probs.shape[1]), np.float32)
         children = self.children[self.decision_nodes]
         for action in range(len(ACTIONS)):
@@ -117,13 +120,20 @@ class Street:
 
 @functools.cache
 def betting_tree(rules: Rules, *, free_folds: bool = False) -> tuple[Street, ...]:
-    """The deep-stacked heads-up tree. It leaves out folding a free check, unless asked."""
-    if rules.uncapped_heads_up and rules.raises_per_hand is None:
+    """The deep-stacked heads-up tree. It leaves out folding a free check, unless asked.
+
+    Cards that come after the last betting round get streets on which nobody may bet.
+    """
+    unbet = len(rules.board_sizes) - len(rules.bets)
+    if rules.uncapped_heads_up and (unbet or rules.raises_per_hand is None):
         raise MalformedError("The solver needs a finite tree: cap the raises heads-up too.")
     *early, last = rules.max_raises
     lines_at_least = math.prod(2 * raises + 1 for raises in early)
     if rules.raises_per_hand is None and (lines_at_least > MAX_LINES or last > 255):
         raise MalformedError("The betting tree is too large to solve: allow fewer raises.")
+    rules = dataclasses.replace(
+        rules, bets=rules.bets + (1,) * unbet, max_raises=rules.max_raises + (0,) * unbet
+    )
     streets = []
     starts: list[Betting | None] = [Betting(rules)]
     for street in range(len(rules.bets)):
@@ -140,7 +150,7 @@ def betting_tree(rules: Rules, *, free_folds: bool = False) -> tuple[Street, ...
 
 
 def split_history(history: str) -> tuple[str, str]:
-    """The line into its last street, and the path on that street."""
+    """Split a history into the line to its last street, and the path on that street."""
     start = history.rfind("/") + 1
     return history[:start], history[start:]
 

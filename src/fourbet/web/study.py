@@ -14,7 +14,7 @@ from fourbet.cards.holes import HOLE_COUNT, HOLES, holes_without
 from fourbet.cards.notation import DECK, Cards, parse_cards
 from fourbet.cards.ranges import parse_range
 from fourbet.errors import MalformedError
-from fourbet.game.rules import Rules
+from fourbet.game.rules import Rules, require_holdem
 from fourbet.odds import calculate
 from fourbet.odds.spot import read_spot
 from fourbet.room.explorer import explore
@@ -95,7 +95,7 @@ async def strategy(
     agent: str = "champion",
     rules: str = "standard",
 ) -> Response:
-    return await slowly(lambda: explore(agent, Rules.named(rules), history, board))
+    return await slowly(lambda: explore(agent, require_holdem(Rules.named(rules)), history, board))
 
 
 def _reading(read: Callable[[str], Cards], text: str) -> dict[str, Any]:

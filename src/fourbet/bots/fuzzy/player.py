@@ -156,6 +156,7 @@ class FuzzyFile:
     """A user's rules, read once. Calling it starts a fresh bot, like a bot's class."""
 
     book: Rulebook
+    needs_holdem = True
 
     @staticmethod
     def read(path: Path) -> "FuzzyFile":

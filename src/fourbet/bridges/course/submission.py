@@ -35,6 +35,7 @@ class Submission:
     file: str
     class_name: str | None = None
     pythons: tuple[str | None, ...] = (None,)
+    needs_holdem = True
 
     def __call__(self, rules: Rules, seed: int = 0, parameters: Values | None = None) -> CourseBot:
         return CourseBot(self._launch(parameters), self.pythons, rules, seed)

@@ -1,8 +1,9 @@
 """The card abstraction. A bucket is a board's texture together with a hand's cluster on it."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,17 @@ from fourbet.solver.deck import Board
 STARTING_HANDS = 169
 
 
+class Bucketing(Protocol):
+    """Any card abstraction."""
+
+    @property
+    def sizes(self) -> Sequence[tuple[int, int]]:
+        """By street: how many board textures there are, and how many hand clusters in each."""
+
+    def buckets(self, board: Board) -> tuple[int, NDArray[np.uint8]]:
+        """The board's texture, and each hand's cluster."""
+
+
 @dataclass(frozen=True, eq=False)
 class Abstraction:
     """Boards are numbered as in `canonical_boards`, and cards renamed as `canonical` says."""
@@ -25,7 +37,7 @@ class Abstraction:
     flop_textures: NDArray[np.uint16]  # [flop]
     flop_clusters: NDArray[np.uint8]  # [flop, hand]: stored, being too slow to work out in play
     turn_textures: NDArray[np.uint16]  # [flop, turn card]
-    turn_centres: NDArray[np.uint8]  # [texture, cluster, 2]: an outlook joins the nearest
+    turn_centres: NDArray[np.uint8]  # [texture, cluster, 2]: a hand joins the nearest by moments
     river_textures: NDArray[np.uint16]  # [first four cards, river card]
     river_centres: NDArray[np.uint8]
 

@@ -51,7 +51,7 @@ class Responder:
         self.streets = streets or betting_tree(rules, free_folds=True)
         self._ignores_cards = getattr(source, "ignores_cards", False)
         promised = self._ignores_cards or getattr(source, "suit_symmetric", False)
-        self.suit_symmetric = promised and deck.size == 52
+        self.suit_symmetric = promised and deck.size == 52 and deck.hole_size == 2
         self._plans = [list_plans(self.streets[-1].tree, seat) for seat in range(2)]
         self._tables: dict[tuple[int, int], Floats] = {}  # by street and texture
 
@@ -176,6 +176,9 @@ class Responder:
         """Each hand's group, and the groups' strategies as from `Street.by_line`."""
         number = self.deck.street(board)
         street, source = self.streets[number], self.source
+        if number >= len(self.rules.bets):  # the betting is over, and both players check
+            checks = np.tile(np.array([0, 1, 0], np.float32), (len(street.histories), 1, 1))
+            return np.zeros(len(self.deck.holes), np.uint16), street.by_line(checks)
         if isinstance(source, Bucketed):
             texture, clusters = source.abstraction.buckets(board)
             if (number, texture) not in self._tables:
@@ -183,7 +186,7 @@ class Responder:
             return clusters.astype(np.uint16), self._tables[number, texture]
         if self._ignores_cards and (number, 0) in self._tables:
             return np.zeros(len(self.deck.holes), np.uint16), self._tables[number, 0]
-        groups, probs = ask(source, board, street.histories, self.deck.live(board))
+        groups, probs = ask(source, self.deck.faces(board), street.histories, self.deck.live(board))
         table = street.by_line(probs)
         if self._ignores_cards:
             self._tables[number, 0] = table

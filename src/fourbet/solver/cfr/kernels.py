@@ -1,9 +1,10 @@
 """One street of one CFR iteration, for a vector of betting lines at a time.
 
-A street's tree is walked for buckets, not hands. Card removal between two buckets is exact if
-their hands are equally likely, and so is always exact for buckets of one hand. Only the passage
-from one street to the next, where hands part ways, is done hand by hand. Its unit is the *row*:
-a hand, or on the last street, from which no passage leads, a whole bucket.
+An infoset here is a bucket at one node of one line, and a street's tree is walked for buckets,
+not hands. Card removal between two buckets is exact if their hands are equally likely, and so is
+always exact for buckets of one hand. Reach probabilities and counterfactual values (cfv) pass
+between streets hand by hand, because the hands of one bucket go on to different buckets. They are
+held by *row*: a row is a hand, or on the last street, which has no successor, a whole bucket.
 """
 
 from typing import NamedTuple
@@ -27,16 +28,21 @@ from fourbet.solver.lanes import (
 from fourbet.solver.tree import StreetTree
 
 NOBODY = -1
+BOTH = 2
 _HANDS, _ROWS, _BUCKETS = range(3)
 
 
 class Update(NamedTuple):
-    """Where one iteration writes on one street, and with what weight."""
+    """CFR's update rule as data: what one walk of one street reads, writes and weights."""
 
+    played: tuple[Floats, Floats]  # by seat: the regrets that set its strategy in this walk
     regrets: tuple[Floats, Floats]  # by seat: [block, cluster, node, lane]
     averages: Floats
-    adversary: int  # a seat, or NOBODY
+    learner: int  # the seat that is updated, or BOTH
+    adversary: int  # the seat that best-responds on the last street, or NOBODY
     regret_weight: float
+    positive_discount: float  # multiplies each updated regret that is above zero
+    negative_discount: float
     average_weight: float
 
 
@@ -50,15 +56,15 @@ class Workspace(NamedTuple):
     cluster: NDArray[np.int32]  # by bucket
     size: Floats  # by bucket: its hands
     card_share: Floats  # [card, bucket]: the share of its hands that hold the card
-    compatible: Floats  # [bucket, bucket]: the chance that a hand from each share no card
+    compatible: Floats  # [bucket, bucket]: the probability that two such hands share no card
     showdown_matrix: Floats  # the same, negative where the first bucket loses, and zero for a tie
     reach: Floats  # [seat, row, line] as the street begins
     value: Floats  # [seat, row, line]: a hand's counterfactual value as the street begins
     bucket_reach: Floats  # [seat, slot, bucket, lane]: summed reach. A slot keeps one block's walk.
-    policy: Floats  # [slot, bucket, node, lane]: the chance of the move into the node
-    own_reach: Floats  # [seat, slot, bucket, node, lane]: the product of that seat's moves
+    policy: Floats  # [slot, bucket, node, lane]: the probability of the action into the node
+    own_reach: Floats  # [seat, slot, bucket, node, lane]: that seat's reach within the street
     cfv: Floats  # [bucket, node, lane]: a hand's counterfactual value, for one seat and block
-    arriving: Floats  # [bucket, lane]
+    arriving: Floats  # [bucket, lane]: scratch space for one leaf
 
 
 def new_workspace(tree: StreetTree, hands: int, clusters: int, last: bool) -> Workspace:
@@ -95,7 +101,7 @@ def assign_buckets(
     clusters: NDArray[np.uint8],
     scores: NDArray[np.uint16],
 ) -> None:
-    """Put the live hands in their buckets, and work out how the buckets meet."""
+    """Put the live hands in their buckets, and fill `compatible` and `showdown_matrix`."""
     bucket_of = np.full(len(work.cluster), -1)
     strength = np.zeros(len(work.cluster))
     work.size.fill(0)
@@ -146,6 +152,22 @@ def _remove_cards(work: Workspace) -> None:
 
 
 @lean_kernel
+def start_reach(work: Workspace) -> None:
+    """Give every hand a reach of 1 as the first street begins."""
+    for row in range(work.counts[_ROWS]):
+        work.reach[0, row, 0] = work.reach[1, row, 0] = work.size[row] if work.last else 1
+
+
+@lean_kernel
+def root_value(work: Workspace, seat: int) -> float:
+    """The sum of the seat's counterfactual values as the first street begins."""
+    total = 0.0
+    for row in range(work.counts[_ROWS]):
+        total += work.value[seat, row, 0] * work.reach[seat, row, 0]
+    return total
+
+
+@lean_kernel
 def forward_reach(tree: StreetTree, work: Workspace, update: Update, following: Workspace) -> None:
     """Carry both seats' reach through this street to the next."""
     if following.last:
@@ -171,11 +193,13 @@ def forward_reach(tree: StreetTree, work: Workspace, update: Update, following: 
 @lean_kernel
 def solve_last_street(tree: StreetTree, work: Workspace, update: Update) -> None:
     """Walk the last street down and up again, a block at a time, so that it stays in the cache."""
-    first = 1 if update.adversary == 1 else 0
+    first = 1 if update.adversary == 1 or update.learner == 1 else 0
     for block in range(tree.legal_mask.shape[1] // LANES):
         _match_regrets(tree, work, update, block, 0)
         _propagate(tree, work, 1 - first, block, 0)
         for seat in (first, 1 - first):
+            if update.learner == 1 - seat:
+                continue
             _value_folds(tree, work, seat, block, 0)
             for leaf in tree.call_leaves:
                 _value_leaf(tree, work, work.showdown_matrix, (1 - seat, block, 0, leaf), 1.0)
@@ -194,11 +218,13 @@ def solve_last_street(tree: StreetTree, work: Workspace, update: Update) -> None
 def backward_values(
     tree: StreetTree, work: Workspace, update: Update, following: Workspace
 ) -> None:
-    """Learn from the next street's values, and leave this street's for the one before."""
+    """Update regrets from the next street's cfvs, and leave this street's for the one before."""
     for block in range(work.policy.shape[0]):
         for seat in range(2):
+            if update.learner == 1 - seat:
+                continue
             _value_folds(tree, work, seat, block, block)
-            _value_closes(tree, work, following, seat, block)
+            _value_calls(tree, work, following, seat, block)
             _back_up(tree, work, seat, block)
             _update_regrets(tree, work, update, seat, block, block)
 
@@ -207,10 +233,11 @@ def backward_values(
 def _match_regrets(
     tree: StreetTree, work: Workspace, update: Update, block: int, slot: int
 ) -> None:
+    """Regret matching: play in proportion to positive regret, or uniformly if there is none."""
     line = block * LANES
     for node in tree.decisions:
         start, stop = tree.first_child[node], tree.first_child[node + 1]
-        regrets = update.regrets[tree.actor[start]]
+        regrets = update.played[tree.actor[start]]
         moves = spread(0.0)
         for child in range(start, stop):
             moves += load(tree.legal_mask, (child, line))
@@ -231,6 +258,7 @@ def _match_regrets(
 
 @lean_kernel
 def _propagate(tree: StreetTree, work: Workspace, seat: int, block: int, slot: int) -> None:
+    """Sum the seat's reach by bucket, and multiply its policy down the street's tree."""
     buckets = work.counts[_BUCKETS]
     for bucket in range(buckets):
         store(work.bucket_reach, (seat, slot, bucket), 0.0)
@@ -265,6 +293,7 @@ def _value_leaf(
     where: tuple[int, int, int, int],
     sign: float,
 ) -> None:
+    """Set a leaf's cfvs: the stake, times `outcomes` [bucket, bucket], times the opposing reach."""
     opponent, block, slot, leaf = where
     buckets = work.counts[_BUCKETS]
     stake = load(tree.stake, (leaf, block * LANES)) * sign
@@ -289,10 +318,10 @@ def _value_leaf(
 
 
 @lean_kernel
-def _value_closes(
+def _value_calls(
     tree: StreetTree, work: Workspace, following: Workspace, seat: int, block: int
 ) -> None:
-    """Average the next street's values by bucket, and give each hand the value of its own."""
+    """Set each call leaf's cfv to the bucket's mean, and each hand's root cfv from its own."""
     buckets = work.counts[_BUCKETS]
     for bucket in range(buckets):
         from_folds = spread(0.0)
@@ -320,7 +349,7 @@ def _value_closes(
 
 @lean_kernel
 def _best_respond(tree: StreetTree, work: Workspace, seat: int, block: int) -> None:
-    """Replace the seat's policy on the last street by the best moves."""
+    """Replace the seat's policy on the last street by a best response."""
     for node in tree.decisions[::-1]:
         start, stop = tree.first_child[node], tree.first_child[node + 1]
         for bucket in range(work.counts[_BUCKETS]):
@@ -335,14 +364,15 @@ def _best_respond(tree: StreetTree, work: Workspace, seat: int, block: int) -> N
                     cfv = if_greater(legal_mask, 0.0, load(work.cfv, (bucket, child)), -np.inf)
                     choice, best = if_greater(cfv, best, child, choice), maximum(cfv, best)
                 for child in range(start, stop):
-                    miss = (choice - child) * (choice - child)
-                    store(work.policy, (0, bucket, child), if_greater(miss, 0.0, 0.0, 1.0))
+                    distance = (choice - child) * (choice - child)
+                    store(work.policy, (0, bucket, child), if_greater(distance, 0.0, 0.0, 1.0))
                 best = if_greater(choice, 0.0, best, 0.0)
             store(work.cfv, (bucket, node), best)
 
 
 @lean_kernel
 def _back_up(tree: StreetTree, work: Workspace, seat: int, slot: int) -> None:
+    """Fill in the seat's cfv at every decision, from those of the leaves."""
     for node in tree.decisions[::-1]:
         start, stop = tree.first_child[node], tree.first_child[node + 1]
         moves = tree.actor[start] == seat
@@ -360,6 +390,8 @@ def _update_regrets(
 ) -> None:
     regrets = update.regrets[seat]
     averaging = update.average_weight > 0 and seat != update.adversary
+    positive, negative = update.positive_discount, update.negative_discount
+    discounting = positive != 1 or negative != 1
     for bucket in range(work.counts[_BUCKETS]):
         cluster = work.cluster[bucket]
         weight = spread(update.regret_weight * work.size[bucket])
@@ -370,6 +402,10 @@ def _update_regrets(
             gain = load(work.cfv, (bucket, node)) - load(work.cfv, (bucket, tree.parent[node]))
             legal_mask = load(tree.legal_mask, (node, block * LANES))
             add_to(regrets, (block, cluster, node), gain * legal_mask * weight)
+            if discounting:
+                regret = load(regrets, (block, cluster, node))
+                discount = if_greater(regret, 0.0, positive, negative)
+                store(regrets, (block, cluster, node), regret * discount)
             if averaging:
                 own_reach = load(work.own_reach, (seat, slot, bucket, node))
                 add_to(update.averages, (block, cluster, node), reach * own_reach)

@@ -11,8 +11,9 @@ from fourbet.arguments import positive_number
 from fourbet.cards.holes import holes_without
 from fourbet.cards.notation import CardsLike, parse_cards
 from fourbet.errors import FourbetError, MalformedError
+from fourbet.game.actions import STREETS
 from fourbet.game.betting import Betting, replay
-from fourbet.game.rules import Rules
+from fourbet.game.rules import Rules, require_holdem
 from fourbet.odds.spot import RangeLike, read_spot
 from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import Floats
@@ -100,6 +101,8 @@ class Problem:
 def read_problem(
     first: RangeLike, second: RangeLike, board: CardsLike, pot: float, rules: Rules
 ) -> Problem:
+    if len(require_holdem(rules).bets) != len(STREETS):
+        raise MalformedError(f"A solve needs all four streets, which the {rules.name} rules lack.")
     spot = read_spot([first, second], board, (), 2, rules.showdown)
     if len(spot.board) < 3:
         raise MalformedError(

@@ -10,10 +10,15 @@ import numpy as np
 from fourbet.arena.exploit import sampled_leak
 from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.rules import Rules, rules_to_json
+from fourbet.solver.abstraction.buckets import Abstraction
 from fourbet.solver.abstraction.clustering import learn_abstraction
+from fourbet.solver.abstraction.small import is_lossless, small_abstraction
 from fourbet.solver.best_response.responder import Responder
 from fourbet.solver.blueprint import FORMAT, Blueprint, pack
-from fourbet.solver.deck import holdem
+from fourbet.solver.cfr.solver import default_variant, require_sampleable
+from fourbet.solver.cfr.variant import SAMPLED_DEFAULT, CFRVariant
+from fourbet.solver.deck import deck_for
+from fourbet.solver.small_blueprint import SMALL_FORMAT, SmallBlueprint
 from fourbet.solver.tree import betting_tree
 from fourbet.storage import Format
 from fourbet.training.blueprint.presets import PRESETS
@@ -51,7 +56,13 @@ class Run:
     def curve(self) -> Path:
         return self.weights.with_suffix(".curve.json")
 
-    def resume(self, rules: Rules | None, preset: str | None, seed: int | None) -> State | None:
+    def resume(
+        self,
+        rules: Rules | None,
+        preset: str | None,
+        seed: int | None,
+        variant: CFRVariant | None = None,
+    ) -> State | None:
         """The run so far, if there is one. The settings that are given must be its own."""
         if not self.checkpoint.exists():
             if self.weights.exists():
@@ -59,34 +70,54 @@ class Run:
                     f"{self.weights} exists, and has no checkpoint. Choose another --out."
                 )
             return None
-        FORMAT.require_writable(self.weights)
         state = load_state(self.checkpoint)
-        for name, wanted in {"rules": rules, "preset": preset, "seed": seed}.items():
+        given = {
+            "rules": rules,
+            "preset": preset,
+            "seed": seed,
+            "variant": variant and str(variant),
+        }
+        for name, wanted in given.items():
             if wanted not in (None, found := getattr(state, name)):
                 raise FourbetError(
                     f"{self.checkpoint} belongs to a run with --{name} "
                     f"{getattr(found, 'name', found)}. Use that, or choose another --out."
                 )
+        (FORMAT if state.rules.is_holdem else SMALL_FORMAT).require_writable(self.weights)
         return state
 
-    def start(self, rules: Rules, preset: str, seed: int, progress: Progress) -> State:
+    def start(
+        self,
+        rules: Rules,
+        preset: str,
+        seed: int,
+        progress: Progress,
+        variant: CFRVariant | None = None,
+    ) -> State:
         if preset not in PRESETS:
             raise MalformedError(f"Unknown preset {preset!r}. Choose from {', '.join(PRESETS)}.")
-        if len(betting_tree(rules)) != 4:
-            raise MalformedError("A blueprint is for hold'em with all four streets.")
+        betting_tree(rules)  # refuses one that is too large
+        if variant and not is_lossless(rules):
+            require_sampleable(variant)
         self._save_curve(rules, {"curve": []})  # fails now, not in an hour, if it cannot write
+        if not rules.is_holdem:
+            buckets = small_abstraction(rules)
+            return State(
+                rules, preset, seed, buckets, variant=str(variant or default_variant(buckets))
+            )
+        _log.info("Clustering boards and hands, which takes about a minute.")
         rng = np.random.default_rng(seed)
         abstraction = learn_abstraction(rules.showdown, PRESETS[preset].sizes, rng, progress)
-        return State(rules, preset, seed, abstraction)
+        return State(rules, preset, seed, abstraction, variant=str(variant or SAMPLED_DEFAULT))
 
     def train(self, state: State, iterations: int, workers: Workers, progress: Progress) -> None:
         """Train until `state` has that many iterations, close `workers`, and write the weights."""
-        next_save = 0.0
+        next_save, first_point = 0.0, 8 if is_lossless(state.rules) else _FIRST_POINT
         try:
             while state.iterations < iterations:
                 if time.monotonic() >= next_save:
                     next_save = self._save(state)
-                point = min(iterations, max(_FIRST_POINT, 1 << state.iterations.bit_length()))
+                point = min(iterations, max(first_point, 1 << state.iterations.bit_length()))
                 for _ in train_round(state, point, workers):
                     progress(state.iterations, iterations)
                 if state.iterations == point:
@@ -100,7 +131,7 @@ class Run:
         _blueprint(state).save(self.weights)
 
     def _save(self, state: State) -> float:
-        """Checkpoint, and return when to do it next."""
+        """Write the checkpoint, and return the time at which the next is due."""
         started = time.monotonic()
         state.save(self.checkpoint)
         taken = time.monotonic() - started
@@ -108,24 +139,30 @@ class Run:
 
     def _extend_curve(self, state: State) -> None:
         """Every point is measured on the same boards, so that the curve is smooth."""
-        deck, rng = holdem(state.rules.showdown), np.random.default_rng(state.seed)
+        deck, rng = deck_for(state.rules), np.random.default_rng(state.seed)
         responder = Responder(state.rules, deck, state)
-        boards = [deck.draw(_CURVE_STREET, rng) for _ in range(_CURVE_BOARDS)]
-        gains = np.array([responder.respond(board).gains[0] for board in boards])
-        leak = sampled_leak(_CURVE_STREET, gains)
+        if is_lossless(state.rules) or len(deck.board_sizes) <= 2:
+            mbb = 1000 * float(responder.respond(()).gains[0, 0])
+            point, figure = {"mbb_per_hand": mbb, "ci95": 0.0}, f"for {mbb:,.3f} mbb per hand"
+        else:
+            boards = [deck.draw(_CURVE_STREET, rng) for _ in range(_CURVE_BOARDS)]
+            gains = np.array([responder.respond(board).gains[0] for board in boards])
+            mbb, ci95, _ = sampled_leak(_CURVE_STREET, gains)
+            point = {"mbb_from_turn": mbb, "ci95": ci95}
+            figure = f"from the turn for {mbb:,.0f} ± {ci95:,.0f} mbb"
         effort = {"iterations": state.iterations, "core_seconds": state.core_seconds}
-        state.curve.append(effort | {"mbb_from_turn": leak.mbb_per_hand, "ci95": leak.ci95})
+        state.curve.append(effort | point)
         self._save_curve(state.rules, state.record())
-        _log.info(
-            f"{state.iterations:>11,} iterations: exploitable from the turn for "
-            f"{leak.mbb_per_hand:,.0f} ± {leak.ci95:,.0f} mbb"
-        )
+        _log.info(f"{state.iterations:>11,} iterations: exploitable {figure}")
 
     def _save_curve(self, rules: Rules, record: dict[str, object]) -> None:
         CURVE.save_json(self.curve, {"rules": rules_to_json(rules), **record})
 
 
-def _blueprint(state: State) -> Blueprint:
+def _blueprint(state: State) -> Blueprint | SmallBlueprint:
+    if not isinstance(state.abstraction, Abstraction):
+        return SmallBlueprint.of(state, state.record())
+
     def chunk(place: tuple[int, int]) -> list[bytes]:
         return pack(state.probs(*place))
 

@@ -22,7 +22,6 @@ from fourbet.solver.book.files import (
 )
 from fourbet.solver.book.solving import Effort, solve_flop
 from fourbet.solver.deck import Board
-from fourbet.solver.tree import betting_tree
 from fourbet.training.book.order import representative_flops, solving_order
 from fourbet.training.book.preflop import PreflopTraining
 from fourbet.training.book.presets import PRESETS
@@ -41,7 +40,7 @@ class Run:
     seed: int
 
     def __post_init__(self) -> None:
-        if len(betting_tree(self.rules)) != 4:
+        if len(self.rules.bets) != 4 or not self.rules.is_holdem:
             raise MalformedError("A flop book is for hold'em with all four streets.")
 
     @property

@@ -10,7 +10,7 @@ import numpy as np
 
 from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.actions import STREETS
-from fourbet.game.rules import Rules, rules_to_json
+from fourbet.game.rules import Rules, require_holdem, rules_to_json
 from fourbet.solver.blueprint import POLICIES
 from fourbet.solver.multiway.betting import MAX_SEATS, MIN_SEATS, stakes_of
 from fourbet.solver.multiway.blueprint import FORMAT, encode
@@ -106,7 +106,7 @@ class TableRun:
                 f"The {rules.name} rules seat at most {rules.max_seats}, not {max(seats)}. "
                 "Lower --seats, or use --rules standard."
             )
-        if stakes_of(rules).streets != len(STREETS) or rules.showdown != "poker":
+        if stakes_of(require_holdem(rules)).streets != len(STREETS) or rules.showdown != "poker":
             raise MalformedError(
                 "A blueprint for full tables is for hold'em with four streets and poker's ranking."
             )
