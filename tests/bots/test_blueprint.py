@@ -7,6 +7,7 @@ from fourbet import FourbetError, Hand, Rules
 from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bots.spot import view_of
 from fourbet.game.rules import RULE_SETS
+from fourbet.solver.blueprint import SHIPPED
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -35,7 +36,7 @@ def test_it_plays_the_mix_that_it_explains():
     assert shares == pytest.approx(list(bot.explain()["mix"].values()), abs=0.04)
 
 
-def test_it_refuses_a_larger_table():
-    rules = Rules.named("standard")
+def test_heads_up_weights_refuse_a_larger_table():
+    rules, weights = Rules.named("standard"), SHIPPED / "blueprint-standard.safetensors"
     with pytest.raises(FourbetError, match="heads-up only"):
-        BlueprintBot(rules).act(Hand(rules, [100, 100, 100], seed=1).view())
+        BlueprintBot(rules, weights=weights).act(Hand(rules, [100, 100, 100], seed=1).view())

@@ -204,7 +204,7 @@ def test_it_plays_under_python_3_8(tmp_path, old_python):
     path.write_text(exported("umass", adapt=True)[0] + "report_failure = lambda: 1 / 0\n")
     bot = recipe_for(str(path), python := old_python("3.8"))
     tally = play_match([bot, "raise"], "umass", hands=10, raw=True).bots[0].tally
-    assert (bot.factory.python, tally.faults) == (python, [])
+    assert (bot.factory.pythons[0], tally.faults) == (python, [])
 
 
 def test_a_teams_own_zip_is_not_replaced_unless_it_is_named(cli, tmp_path, monkeypatch):
