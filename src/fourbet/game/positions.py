@@ -3,7 +3,10 @@
 from fourbet.game.betting import button
 from fourbet.game.rules import Rules
 
-_EARLY = ("under the gun", "under the gun +1", "under the gun +2", "middle position")
+_EARLY = (
+    *("under the gun", "under the gun +1", "under the gun +2"),
+    *("middle position", "middle position +1", "middle position +2"),
+)
 _LATE = ("lojack", "hijack", "cutoff")
 
 
