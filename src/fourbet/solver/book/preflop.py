@@ -13,7 +13,6 @@ from fourbet.game.rules import Rules
 from fourbet.solver.deck import Board
 
 STARTING_HANDS = 169
-COMBINATIONS = np.bincount(STARTING_HAND).astype(float)
 
 Table = NDArray[np.float64]
 Policy = Table  # [decision, starting hand, action]

@@ -81,14 +81,13 @@ class StreetSolver:
         schedule: Floats,
         reach: tuple[Floats, Floats],
         gadget: Gadget = NO_GADGET,
-        workers: Workers | None = None,
     ) -> None:
         """Run an iteration from these boards for each (discount, weight) in `schedule`."""
         spare = aligned_zeros(max(map(len, reach)), self.lines.lanes)
         street = self._street(UPDATE)
         if self.boards.is_river:
             update_river(street, schedule, reach, gadget, spare, self._scratch)
-        elif self.following[0].boards.is_river and not workers:
+        elif self.following[0].boards.is_river:
             rivers = self.following[0]._street(UPDATE)
             update_turn(
                 street, rivers, schedule, reach, spare, between_for(*self._shape), self._scratch
@@ -96,7 +95,7 @@ class StreetSolver:
         else:
             for (discount, weight), position in itertools.product(schedule.tolist(), range(2)):
                 traversal = Traversal(position, UPDATE, discount, weight)
-                self.walk(traversal, reach[1 - position], spare, workers)
+                self.walk(traversal, reach[1 - position], spare)
 
     def calibrate(self, position: int, reach: Floats) -> None:
         """Measure what the river buckets' values miss by ignoring card removal.

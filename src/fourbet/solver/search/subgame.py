@@ -46,8 +46,8 @@ class Subgame:
                 for table, start in zip(own.regrets, theirs.regrets, strict=True):
                     table += start
 
-    def iterate(self, count: int, workers: Workers | None = None) -> None:
-        self.solver.update(schedule(self.iterations, count), self.reach, self.gadget, workers)
+    def iterate(self, count: int) -> None:
+        self.solver.update(schedule(self.iterations, count), self.reach, self.gadget)
         self.iterations += count
 
     def solve(
