@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fourbet.cards.evaluator import EMPTY_KEY
 from fourbet.cards.tables import Tables, flush_score, has_flush, plain_score
 from fourbet.jit import inlined, kernel
+from fourbet.jit.intrinsics import popcount, prefer_wide_vectors
 
 Words = NDArray[np.uint64]
 
@@ -57,7 +58,7 @@ def narrow(numbers: NDArray[np.integer], cards: NDArray[np.uint8]) -> None:
 
 @kernel
 def _fill_keys(words: Words, size: u64, rank_unit: u64, keys: Words) -> bool:
-    _prefer_wide_vectors()
+    prefer_wide_vectors()
     used = (u64(1) << u64(8) * size) - u64(1)
     filler = u64(0x0101010101010101 * _NO_CARD) & ~used
     faults = u64(0)
@@ -66,10 +67,10 @@ def _fill_keys(words: Words, size: u64, rank_unit: u64, keys: Words) -> bool:
         for place in range(7):
             cards |= u64(1) << (word >> u64(8 * place) & u64(63))
         cards &= u64(2**52 - 1)
-        faults |= (_popcount(cards) ^ size) | (word & u64(0xC0C0C0C0C0C0C0C0))
+        faults |= (popcount(cards) ^ size) | (word & u64(0xC0C0C0C0C0C0C0C0))
         suits = u64(0)
         for suit in range(4):
-            suits |= _popcount(cards & u64(_CLUBS << suit)) + u64(3)
+            suits |= popcount(cards & u64(_CLUBS << suit)) + u64(3)
         keys[row] = _ranks_in_base_five(cards) * rank_unit + (suits & u64(8))
     return not faults
 
@@ -107,18 +108,4 @@ def _type_load_word(typing: Any, cards: Any, index: Any) -> Any:
     return numba.uint64(cards, index), generate
 
 
-def _type_popcount(typing: Any, bits: Any) -> Any:
-    return bits(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
-def _type_prefer_wide_vectors(typing: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        # LLVM keeps to 256 bits even where there are 512, and llvmlite has no name for this hint.
-        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
-
-    return numba.void(), generate
-
-
 _load_word = intrinsic(_type_load_word)
-_popcount = intrinsic(_type_popcount)
-_prefer_wide_vectors = intrinsic(_type_prefer_wide_vectors)

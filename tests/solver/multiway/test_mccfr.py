@@ -15,8 +15,8 @@ from fourbet.solver.multiway.betting import (
     may_raise,
 )
 from fourbet.solver.multiway.boards import Boards
-from fourbet.solver.multiway.mccfr import Player
 from fourbet.solver.multiway.playouts import lone_winnings
+from fourbet.solver.multiway.sampling import Player
 from fourbet.solver.multiway.solver import NO_TREMBLES, Tables, respond, self_play
 from fourbet.solver.multiway.tree import find_row, infosets_of
 
@@ -119,7 +119,7 @@ LEDUC = SmallGame(2, [0, 0, 1, 1, 2, 2], (2, 4), (2, 2))
     [
         (KUHN, 4_000_000, 0, -1 / 18, 0.003),
         # Szafron, Gibson and Sturtevant 2013: the second to act, who here is seat 0, loses 1/48.
-        (KUHN_FOR_THREE, 6_000_000, 0, -1 / 48, 0.003),
+        (KUHN_FOR_THREE, 12_000_000, 0, -1 / 48, 0.003),
         (LEDUC, 10_000_000, 0, -0.0856, 0.02),
     ],
     ids=["Kuhn", "three-player Kuhn", "Leduc"],

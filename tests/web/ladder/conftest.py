@@ -58,7 +58,7 @@ class Course:
         return self.call("POST", "/uploads", token, params={"name": name}, content=content)
 
     def result(self, number, token=""):
-        _wait_for(lambda: self.get(f"/matches/{number}")["finished"])
+        _wait_for(lambda: self.get(f"/matches/{number}").get("finished"))  # it may be on its way
         return self.get(f"/matches/{number}", token)
 
     def challenge(self, token, content):

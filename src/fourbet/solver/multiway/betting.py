@@ -5,21 +5,15 @@ The tests play it against the rules engine, move for move.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 from fourbet.jit import inlined
+from fourbet.jit.intrinsics import popcount
 
 FOLD, CALL, RAISE = range(3)
 NOBODY = -1
 MIN_SEATS, MAX_SEATS = 3, 10
 MAX_RAISES = 4
-
-# Sets of seats are bit masks. There is one seat to spare, for a small blind that is missing.
-_MASKS = range(2 << MAX_SEATS)
-_COUNT = np.array([mask.bit_count() for mask in _MASKS], np.int8)
-_FIRST = np.array([(mask & -mask).bit_length() - 1 for mask in _MASKS], np.int8)
 
 
 class Stakes(NamedTuple):
@@ -32,7 +26,7 @@ class Stakes(NamedTuple):
 
 
 class PublicState(NamedTuple):
-    """The betting so far. Seats count from the small blind."""
+    """The betting so far. Seats count from the small blind, and sets of them are bit masks."""
 
     seats: int
     street: int
@@ -121,7 +115,7 @@ def faces_bet(stakes: Stakes, state: PublicState) -> bool:
 
 @inlined
 def may_raise(stakes: Stakes, state: PublicState) -> bool:
-    return state.raises < stakes.max_raises[state.street]
+    return state.raises < on_street(stakes.max_raises, state.street)
 
 
 @inlined
@@ -148,14 +142,21 @@ def aggressor_on(state: PublicState, street: int) -> int:
 
 @inlined
 def count_of(seats: int) -> int:
-    return np.int64(_COUNT[np.uint64(seats)])  # type: ignore[return-value]
+    return popcount(seats)  # type: ignore[no-any-return]
 
 
 @inlined
 def first_of(seats: int) -> int:
-    return np.int64(_FIRST[np.uint64(seats)])  # type: ignore[return-value]
+    return count_of((seats & -seats) - 1)
+
+
+@inlined
+def on_street(values: tuple[int, ...], street: int) -> int:
+    """`values[street]`, without the jump that would keep a loop from being vectorised."""
+    early, late = (values[1], values[3]) if street & 1 else (values[0], values[2])
+    return late if street & 2 else early
 
 
 @inlined
 def _price(stakes: Stakes, street: int, raises: int) -> int:
-    return (stakes.big_blind if street == 0 else 0) + raises * stakes.bets[street]
+    return (stakes.big_blind if street == 0 else 0) + raises * on_street(stakes.bets, street)

@@ -11,6 +11,7 @@ from fourbet.cards.holes import HOLE_COUNT, HOLES, STARTING_HAND
 from fourbet.cards.isomorphism import HOLE_MAPS, canonical_boards
 from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import below, next_bits
+from fourbet.solver.multiway.betting import first_of
 from fourbet.solver.multiway.buckets import CardAbstraction, board_number
 from fourbet.solver.multiway.strength import (
     Bytes,
@@ -88,14 +89,11 @@ def deal_hands(boards: Boards, board: int, hands: NDArray[np.int64], state: np.u
 @inlined
 def pot_share(boards: Boards, board: int, hands: NDArray[np.int64], live: int, seat: int) -> float:
     """The part of the pot that `seat`, which is one of `live`, wins."""
-    own, ties = boards.scores[board, hands[seat]], 0
-    for other in range(len(hands)):
-        if live >> other & 1:
-            score = boards.scores[board, hands[other]]
-            if score > own:
-                return 0.0
-            ties += score == own
-    return 1 / ties
+    own, best, ties = boards.scores[board, np.uint64(hands[np.uint64(seat)])], True, 0
+    while live:
+        score = boards.scores[board, np.uint64(hands[np.uint64(first_of(live))])]
+        best, ties, live = best & (score <= own), ties + (score == own), live & live - 1
+    return best / ties
 
 
 @functools.cache

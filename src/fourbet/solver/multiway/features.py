@@ -11,25 +11,27 @@ from fourbet.jit import inlined
 from fourbet.solver.multiway.betting import (
     MAX_RAISES,
     MAX_SEATS,
-    NOBODY,
     PublicState,
     Stakes,
     aggressor_on,
     count_of,
     has_acted,
+    on_street,
     raises_matched,
     raises_on,
 )
 
 ROOT_SHAPE = (4, MAX_RAISES + 1, 2 * MAX_SEATS)  # street, raises so far, and the actor's place
-DETAIL_VALUES = 32  # each detail is a number below this
+DETAIL_COUNT, DETAIL_BITS = 5, 5
+DETAIL_VALUES = 1 << DETAIL_BITS  # each detail is a number below this
+NO_DETAILS = 1  # what is left of packed details when all have been used
 
 Details = tuple[int, int, int, int, int]
 
 _SMALL_BLIND, _BIG_BLIND, _BUTTON = range(3)  # then the cutoff, the hijack and so on
 # By position: the small blind; the button; the cutoff and hijack; and all who open tighter.
-_OPENER_CLASS = np.array([1, 4, 2, 3, 3, 4, 4, 4, 4, 4])
-_POT_CLASS = np.searchsorted([6, 9, 12, 16, 22, 30, 42], range(43), "right")  # by half-bets
+_OPENER_CLASSES = 0x4444433241  # a digit each, from the right
+_POT_SIZES = np.array([6, 9, 12, 16, 22, 30, 42])  # in half-bets: where the next class begins
 
 
 @inlined
@@ -40,6 +42,13 @@ def describe(stakes: Stakes, state: PublicState, texture: int) -> tuple[int, Det
     else:
         place, details = _after_flop(stakes, state, texture)
     return (state.street * ROOT_SHAPE[1] + state.raises) * ROOT_SHAPE[2] + place, details
+
+
+@inlined
+def pack(details: Details) -> int:
+    """The details as one number, with the first in its lowest bits."""
+    first, second, third, fourth, fifth = details
+    return first | second << 5 | third << 10 | fourth << 15 | fifth << 20 | NO_DETAILS << 25
 
 
 @inlined
@@ -73,7 +82,7 @@ def _after_flop(stakes: Stakes, state: PublicState, texture: int) -> tuple[int, 
 def _initiative(state: PublicState) -> int:
     """Who led the last street, whether they lead this one, and where the actor stands."""
     actor, leader = state.actor, aggressor_on(state, state.street - 1)
-    still_in = leader != NOBODY and state.live >> leader & 1 != 0
+    still_in = state.live << 1 >> leader + 1 & 1 != 0  # the shift allows for NOBODY
     who = still_in * (1 + (leader != actor) + (leader > actor))
     leads_again = still_in & (leader == state.aggressor)
     in_position = state.live >> actor == 1
@@ -84,7 +93,7 @@ def _initiative(state: PublicState) -> int:
 def _preflop_line(state: PublicState) -> int:
     """What says most about the ranges: where the pot was opened, and the actor's part in it."""
     raises = raises_on(state, 0)
-    opener = int(_OPENER_CLASS[_position(state, state.opener)]) * (raises > 0)
+    opener = (_OPENER_CLASSES >> 4 * max(_position(state, state.opener), 0) & 15) * (raises > 0)
     role = (aggressor_on(state, 0) != state.actor) * (1 + (state.actor == _BIG_BLIND))
     return 6 * opener + 2 * role + (raises > 1)
 
@@ -108,5 +117,7 @@ def _position(state: PublicState, seat: int) -> int:
 
 @inlined
 def _pot_class(stakes: Stakes, state: PublicState) -> int:
-    half_bets = int(2 * state.pot / stakes.bets[state.street])
-    return int(_POT_CLASS[np.uint64(min(half_bets, len(_POT_CLASS) - 1))])
+    bet, reached = on_street(stakes.bets, state.street), 0
+    for index in range(len(_POT_SIZES)):
+        reached += 2 * state.pot >= _POT_SIZES[index] * bet
+    return reached

@@ -9,7 +9,7 @@ from fourbet.jit import inlined, lean_kernel
 from fourbet.odds.dealing import next_bits
 from fourbet.solver.multiway.betting import NOBODY, Stakes, advance, bet_of, first_state
 from fourbet.solver.multiway.boards import Boards, BoardSource, deal_hands, pot_share
-from fourbet.solver.multiway.mccfr import Batch, Player, current_policy, locate, sample_action
+from fourbet.solver.multiway.sampling import Batch, Player, current_policy, locate, sample_action
 from fourbet.solver.multiway.solver import draw_batch
 
 _HANDS_AT_ONCE = 200_000
@@ -75,7 +75,7 @@ def _play(
     state = first_state(stakes, len(hands))
     while state.actor != NOBODY:
         player = lone if state.actor == seat else field
-        infoset = locate(player.tree, stakes, state, boards, board, hands[state.actor])[0]
+        infoset = locate(player.tree, stakes, state, boards, board, hands[state.actor])
         random, bits = next_bits(random)
         after = advance(stakes, state, sample_action(current_policy(player.regrets, infoset), bits))
         if not after.live >> seat & 1:

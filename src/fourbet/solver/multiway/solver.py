@@ -11,7 +11,8 @@ from fourbet.solver.lanes import Floats
 from fourbet.solver.multiway.betting import CALL, Stakes
 from fourbet.solver.multiway.boards import BoardSource
 from fourbet.solver.multiway.features import DETAIL_VALUES, ROOT_SHAPE
-from fourbet.solver.multiway.mccfr import Batch, Player, Trembles, traverse
+from fourbet.solver.multiway.mccfr import Game, Trembles, traverse
+from fourbet.solver.multiway.sampling import Batch, Player
 from fourbet.solver.multiway.tree import (
     ROOTS,
     Tree,
@@ -39,8 +40,10 @@ TREMBLES = Trembles(
 )
 NO_TREMBLES = Trembles(np.ones(1), np.zeros((1, 2, 3)))
 
-# The visits for each infoset that earn a row of its own, after a hundred million traversals. The
-# bar rises with their square root, so that a longer run has both more rows and better ones.
+_WARM = 1e8  # traversals
+_NOISE = 0.08  # of pruning, until then
+# The visits for each infoset that earn a row of its own, after that many traversals. The
+# bar rises with their cube root, so that a longer run has both more rows and better ones.
 _VISITS_TO_SPLIT = 2500
 _MIN_KEPT = 0.02  # of a parent's regrets, when its children take their shares
 _PRIOR_VISITS = 3.0  # what a parent's strategy counts for in a child's
@@ -64,7 +67,7 @@ class Tables:
     def grow(self, traversals: int) -> None:
         """Give rows of their own to the states that have earned them, the most visited first."""
         widths = np.diff(self.tree.starts)
-        bar = _VISITS_TO_SPLIT * math.sqrt(traversals / 1e8)
+        bar = _VISITS_TO_SPLIT * math.cbrt(traversals / _WARM)
         parents, details = np.nonzero(self.visits > bar * widths[:, None])
         order = np.argsort(-self.visits[parents, details], kind="stable")
         order = order[np.cumsum(widths[parents[order]]) <= MAX_INFOSETS - len(self.regrets)]
@@ -72,18 +75,18 @@ class Tables:
             return
         parents, details = parents[order], details[order]
         shares = self.visits[parents, details] / self.visits[parents].sum(axis=1)
-        # A child takes the part of its parent's regrets that its visits made.
-        inherited = [
-            self.regrets[infosets_of(self.tree, parent)] * np.float32(share)
-            for parent, share in zip(parents.tolist(), shares, strict=True)
-        ]
+        # A child takes the part of its parent's regrets that its visits made. Of the average it
+        # takes less, the more of that was made in other states.
+        regrets, averages = [self.regrets], [self.averages]
+        for parent, share in zip(parents.tolist(), shares.astype(np.float32), strict=True):
+            regrets.append(self.regrets[infosets_of(self.tree, parent)] * share)
+            averages.append(self.averages[infosets_of(self.tree, parent)] * share**2)
         taken = np.bincount(parents, shares)
         for parent in np.flatnonzero(taken).tolist():
             self.regrets[infosets_of(self.tree, parent)] *= max(1 - taken[parent], _MIN_KEPT)
         self.visits[parents, details] = 0
         self.tree = with_children(self.tree, parents, details)
-        self.regrets = np.concatenate([self.regrets, *inherited])
-        self.averages = np.pad(self.averages, ((0, len(self.regrets) - len(self.averages)), (0, 0)))
+        self.regrets, self.averages = np.concatenate(regrets), np.concatenate(averages)
         self.visits = np.pad(self.visits, ((0, len(parents)), (0, 0)))
 
     def average_policy(self, traversals: int) -> Floats:
@@ -107,6 +110,11 @@ def weight_after(traversals: int) -> float:
     return (traversals + 1000) / 1e6
 
 
+def _noise_after(traversals: int) -> float:
+    """As infosets gather visits, the signs of their regrets grow surer, and pruning bolder."""
+    return float(_NOISE * min(_WARM / (traversals + 1), 1) ** 0.25)
+
+
 def self_play(
     tables: Tables,
     stakes: Stakes,
@@ -118,7 +126,8 @@ def self_play(
 ) -> None:
     """Run the traversals with those `numbers`, each board at a table drawn from `seats`."""
     player, batch = Player(tables.tree, tables.regrets), draw_batch(source, seats, numbers, seed)
-    traverse(stakes, player, player, tables.averages, tables.visits, trembles, batch)
+    noise = _noise_after(numbers.start)
+    traverse(Game(stakes, player, player, tables.averages, tables.visits, trembles, noise), batch)
 
 
 def respond(
@@ -138,13 +147,17 @@ def respond(
     )
     visits = np.zeros(frozen.tree.children.shape, np.int64)
     tables, done = Tables(frozen.tree, regrets, np.zeros_like(frozen.regrets), visits), 0
-    opponents, no_averages = Player(frozen.tree, regrets.copy()), np.zeros((0, 3), np.float32)
+    policies, no_averages = regrets.copy(), np.zeros((0, 3), np.float32)
     while done < traversals:
-        numbers = range(done, min(done + min(max(done // 16, 2000), 200_000), traversals))
+        numbers = range(done, min(done + min(max(done // 16, 2000), 2_000_000), traversals))
         batch = draw_batch(source, seats, numbers, seed)._replace(weight=1.0)
-        learner = Player(tables.tree, tables.regrets)
-        traverse(stakes, learner, opponents, no_averages, tables.visits, NO_TREMBLES, batch)
+        players = Player(tables.tree, tables.regrets), Player(tables.tree, policies)
+        traverse(Game(stakes, *players, no_averages, tables.visits, NO_TREMBLES, _NOISE), batch)
+        rows = len(tables.tree.children)
         tables.grow(done := numbers.stop)
+        # The opponents play a state with a new row as they did before.
+        copies = [policies[infosets_of(tables.tree, row)] for row in parents_of(tables.tree)[rows:]]
+        policies = np.concatenate([policies, *copies])
     return Player(tables.tree, np.ascontiguousarray(tables.regrets[:, :3]))
 
 

@@ -13,10 +13,16 @@ from numpy.typing import NDArray
 
 from fourbet.jit import inlined, lean_kernel
 from fourbet.solver.multiway.betting import PublicState, Stakes
-from fourbet.solver.multiway.features import DETAIL_VALUES, ROOT_SHAPE, describe
+from fourbet.solver.multiway.features import (
+    DETAIL_BITS,
+    DETAIL_COUNT,
+    DETAIL_VALUES,
+    ROOT_SHAPE,
+    describe,
+    pack,
+)
 
 ROOTS = int(np.prod(ROOT_SHAPE))
-NO_DETAIL = -1
 
 Indices = NDArray[np.intp]
 
@@ -56,17 +62,21 @@ def infosets_of(tree: Tree, row: int) -> slice:
 
 
 @inlined
-def descend(tree: Tree, stakes: Stakes, state: PublicState, texture: int) -> tuple[int, int]:
-    """The state's row, and the first of its details that the row does not tell apart."""
-    row, details = describe(stakes, state, texture)
-    for level in range(len(details)):
-        child = tree.children[np.uint64(row), np.uint64(details[level])]
-        if child == 0:
-            return row, details[level]
-        row = np.int64(child)  # type: ignore[assignment]
-    return row, NO_DETAIL
+def descend(tree: Tree, row: int, details: int) -> tuple[int, int]:
+    """The row's child for the next detail, and the details after it. Without one, no change."""
+    child = int(np.int64(tree.children[np.uint64(row), np.uint64(next_detail(details))]))
+    return max(row, child), details >> DETAIL_BITS * min(child, 1)
+
+
+@inlined
+def next_detail(details: int) -> int:
+    return details & DETAIL_VALUES - 1
 
 
 @lean_kernel
 def find_row(tree: Tree, stakes: Stakes, state: PublicState, texture: int) -> int:
-    return descend(tree, stakes, state, texture)[0]
+    row, unpacked = describe(stakes, state, texture)
+    details = pack(unpacked)
+    for _ in range(DETAIL_COUNT):
+        row, details = descend(tree, row, details)
+    return row

@@ -27,8 +27,8 @@ from fourbet.solver.multiway.betting import (
 from fourbet.solver.multiway.blueprint import TableBlueprint
 from fourbet.solver.multiway.boards import Boards, pot_share
 from fourbet.solver.multiway.lines import Line
-from fourbet.solver.multiway.mccfr import locate, sample_action
 from fourbet.solver.multiway.runouts import runouts
+from fourbet.solver.multiway.sampling import locate, sample_action
 from fourbet.solver.multiway.tree import Tree
 
 _DEALS = 32_768
@@ -146,7 +146,7 @@ def _play(
     own, state = start.actor, advance(stakes, start, action)
     spent = state.stake + bet_of(stakes, state, own)
     while state.actor != NOBODY and state.live >> own & 1:
-        infoset = locate(strategy.tree, stakes, state, boards, board, hands[state.actor])[0]
+        infoset = locate(strategy.tree, stakes, state, boards, board, hands[state.actor])
         code, policies = strategy.codes[infoset], strategy.policies
         bits = next_bits(random + np.uint64(256 * state.street + 16 * state.actor + state.raises))[
             1

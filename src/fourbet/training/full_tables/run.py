@@ -16,8 +16,8 @@ from fourbet.solver.multiway.betting import MAX_SEATS, MIN_SEATS, stakes_of
 from fourbet.solver.multiway.blueprint import FORMAT, encode
 from fourbet.solver.multiway.boards import HoldemBoards
 from fourbet.solver.multiway.buckets import BUCKETS, learn_buckets
-from fourbet.solver.multiway.mccfr import Player
 from fourbet.solver.multiway.playouts import lone_winnings
+from fourbet.solver.multiway.sampling import Player
 from fourbet.solver.multiway.solver import Tables
 from fourbet.storage import Format
 from fourbet.training.full_tables.rounds import train_round
@@ -25,7 +25,7 @@ from fourbet.training.full_tables.state import CHECKPOINT, State, load_state
 from fourbet.workers import Progress, Workers
 
 CURVE = Format("full-table learning curve", 1)
-TRAVERSALS = {"quick": 200_000_000, "full": 8_000_000_000}  # by preset
+TRAVERSALS = {"quick": 200_000_000, "full": 6_000_000_000}  # by preset
 
 _FIRST_POINT = 2**20  # of the curve, which has another each time that the traversals double
 _MAX_CURVE_HANDS, _TRAVERSALS_A_CURVE_HAND = 10_000_000, 32
