@@ -120,7 +120,7 @@ def test_a_hint_and_then_what_each_decision_cost(site, table_on, sit):
     expect(page.locator(".decision")).to_have_count(5)
     costs = [verdict["cost"] for verdict in table.get("/hands/1/review").json()]
     badges = page.locator(".decision .badge").all_inner_texts()
-    assert badges == ["best" if cost < 0.005 else f"−{cost:.2f} bb" for cost in costs]
+    assert badges == ["sound" if cost < 0.005 else f"−{cost:.2f} bb" for cost in costs]
 
 
 def test_a_past_hand_is_replayed_and_downloaded(site, table_on, sit):

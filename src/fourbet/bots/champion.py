@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.bots.mixing import (
-    NAMES,
     Mix,
     describe,
     describe_range,
@@ -25,7 +24,7 @@ from fourbet.bots.table_analysis import analyse_table, public_range
 from fourbet.cards.holes import STARTING_HAND, hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards
 from fourbet.errors import FourbetError, MalformedError
-from fourbet.game.actions import CALL, STREETS, TURN, Action
+from fourbet.game.actions import ACTION_NAMES, CALL, STREETS, TURN, Action
 from fourbet.game.betting import DEEP_STACK
 from fourbet.game.hand import Hand
 from fourbet.game.rules import Rules
@@ -153,7 +152,9 @@ class Champion:
         if self._is_in_tree(view):
             won, search = self._values(view, opposing)
             spent = (view.pot - view.to_call) / 2 / view.rules.big_blind
-            values = dict(zip(NAMES[: len(view.legal)], (0.0, *(spent + won[1:])), strict=False))
+            values = dict(
+                zip(ACTION_NAMES[: len(view.legal)], (0.0, *(spent + won[1:])), strict=False)
+            )
         return explanation | {
             "values": {name: float(value) for name, value in values.items()},
             "range": describe_range(opposing),

@@ -10,12 +10,11 @@ from fourbet.cards.holes import STARTING_HAND
 from fourbet.cards.notation import Cards
 from fourbet.cards.ranges import STARTING_HAND_NAMES
 from fourbet.errors import FourbetError
-from fourbet.game.actions import RAISE, Action
+from fourbet.game.actions import ACTION_NAMES, RAISE, Action
 from fourbet.game.view import View
 from fourbet.solver.strategy import Strategy, ask
 
 Mix = tuple[float, float, float]  # the chances of fold, call and raise
-NAMES = ("fold", "call", "raise")
 
 
 def require_heads_up(view: View) -> None:
@@ -54,7 +53,7 @@ def draw(mix: Mix, rng: random.Random) -> Action:
 
 
 def describe(mix: Mix) -> dict[str, Any]:
-    return {"mix": dict(zip(NAMES, mix, strict=True))}
+    return {"mix": dict(zip(ACTION_NAMES, mix, strict=True))}
 
 
 def describe_range(weights: NDArray[np.floating]) -> dict[str, float]:

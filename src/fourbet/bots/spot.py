@@ -4,9 +4,9 @@ from fourbet.arguments import whole_number
 from fourbet.cards.notation import CardsLike, parse_cards, parse_hole, require_distinct
 from fourbet.errors import IllegalActionError, MalformedError
 from fourbet.game.actions import STREETS
-from fourbet.game.betting import DEEP_STACK, Betting, replay
+from fourbet.game.betting import DEEP_STACK, Betting, replay, require_table_size
 from fourbet.game.hand import BOARD_SIZES, dealt_hand
-from fourbet.game.rules import MAX_SEATS, Rules
+from fourbet.game.rules import Rules
 from fourbet.game.view import View
 
 
@@ -16,8 +16,7 @@ def view_of(
     """What the player to act sees, with deep stacks."""
     own, face_up = parse_hole(hole), parse_cards(board)
     require_distinct(own + face_up)
-    if whole_number("seats", seats, 2) > MAX_SEATS:
-        raise MalformedError(f"A table seats 2 to {MAX_SEATS} players, not {seats}.")
+    require_table_size(rules, whole_number("seats", seats, 2))
     try:
         betting = replay(Betting(rules, [DEEP_STACK] * seats), history)
     except IllegalActionError as error:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from fourbet.bots.mixing import NAMES, describe_range
+from fourbet.bots.mixing import describe_range
 from fourbet.cards.holes import hole_index, holes_without
 from fourbet.cards.notation import Cards
-from fourbet.game.actions import STREETS
+from fourbet.game.actions import ACTION_NAMES, STREETS
 from fourbet.game.positions import position_names
 from fourbet.game.view import View
 from fourbet.solver.lanes import Floats
@@ -28,7 +28,7 @@ def analyse_table(resolver: TableResolver, view: View) -> dict[str, Any]:
     else:
         values = action_values(resolver.blueprint, line, view.board, hole, ranges)
         search = "the blueprint, with values from sampled play-outs"
-    names, positions = NAMES[: len(view.legal)], position_names(view.rules, len(view.stacks))
+    names, positions = ACTION_NAMES[: len(view.legal)], position_names(view.rules, len(view.stacks))
     opponents = {positions[seat]: describe_range(ranges[seat]) for seat in _opponents(view)}
     return {
         "values": dict(zip(names, (values.means + 0.0).tolist(), strict=False)),

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from statistics import median
 from typing import Any
 
-from fourbet.bots.mixing import NAMES
 from fourbet.bots.spot import view_of
 from fourbet.cards.evaluator import hand_name
 from fourbet.cards.notation import format_cards
 from fourbet.cli.options import JsonOption, RulesOption, ThinkOption, read_rules
 from fourbet.cli.output import new_table, print_json, results
+from fourbet.game.actions import ACTION_NAMES
 from fourbet.game.positions import position_names
 from fourbet.game.view import View
 
@@ -86,7 +86,7 @@ def _show_actions(view: View, answer: Mapping[str, Any]) -> None:
     values, errors = answer.get("values"), answer.get("errors", {})
     table = new_table("action", *(["value, in big blinds"] if values else []), "probability")
     table.add_column()
-    for label, name in zip(labels[: len(view.legal)], NAMES, strict=False):
+    for label, name in zip(labels[: len(view.legal)], ACTION_NAMES, strict=False):
         error = f" ± {errors[name]:.2f}" if any(errors.values()) else ""
         prob, value = answer["mix"][name], [f"{values[name]:+.2f}{error}"] if values else []
         table.add_row(label, *value, f"{prob:.0%}", "█" * round(_BAR * prob))

@@ -28,6 +28,7 @@ COMMANDS = {
     "odds": "Work out the chances of hands and ranges.",
     "stats": "Sum up each player in hand histories.",
     "review": "Price your decisions in hand histories, and find your leaks.",
+    "drill": "Practise one kind of spot, and have each answer graded.",
     "convert": "Write hand histories as PHH or ACPC logs.",
     "report": "Make a paper from your text and the logs of your runs.",
     "acpc": "Play on an ACPC dealer.",

@@ -32,8 +32,7 @@ def read_and_report(files: Sequence[Path], tally: Tally) -> Iterator[HandRecord]
             yield hand
     if not (tally.hands or tally.skipped or tally.rejected):
         _refuse(files, tally)
-    faults = [f"{fault.file}: {fault.reason}." for fault in tally.unread]
-    faults += (f"{bad.file}:{bad.line}: rejected: {bad.reason}." for bad in tally.rejected)
+    faults = tally.faults()
     for fault in faults[:MOST_LISTED]:
         notices.print(printable(fault))
     if more := len(faults[MOST_LISTED:]):

@@ -48,14 +48,14 @@ class Person:
     def act(self, view: View) -> Action:
         made = f" ({hand_name(view.hole + view.board, view.rules.showdown)})" if view.board else ""
         say("  You hold ", faces(view.hole), f"{made}. The pot is {view.pot}.")
-        prompt = f"  {', '.join(_offers(view).values())}, (h)int? "
+        prompt = f"  {', '.join(offers_at(view).values())}, (h)int? "
         while True:
             typed = ask(prompt)
             if typed in HINT:
                 show_hint(view, self._events)
             elif typed in REVIEW:
                 show_review(self.last_hand)
-            elif action := _read_action(typed, view):
+            elif action := read_action(typed, view, COACHING_KEYS):
                 self._decisions.append((view, action))
                 return action
 
@@ -137,12 +137,12 @@ class Person:
         return f"{self._names[player]} {verb}{'s' if player else ''}"
 
 
-def _read_action(typed: str, view: View) -> Action | None:
+def read_action(typed: str, view: View, other_keys: str = "") -> Action | None:
     """The legal action that was typed, or else None and a word of advice."""
     try:
         action = parse_action(CALL if typed == "k" else RAISE if typed == "b" else typed)
     except MalformedError:
-        say(f"  Type {', '.join(_offers(view))}, or q to quit. {COACHING_KEYS}")
+        say(f"  Type {', '.join(offers_at(view))}, or q to quit. {other_keys}".rstrip())
         return None
     if action not in view.legal:
         say("  You cannot raise now.")
@@ -150,7 +150,7 @@ def _read_action(typed: str, view: View) -> Action | None:
     return action
 
 
-def _offers(view: View) -> dict[Action, str]:
+def offers_at(view: View) -> dict[Action, str]:
     """What to suggest. A free check may be folded, but that is not advertised."""
     offers = {FOLD: "(f)old", CALL: f"(c)all {view.to_call}"} if view.to_call else {CALL: "(c)heck"}
     if RAISE in view.legal:

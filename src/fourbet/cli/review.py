@@ -72,6 +72,7 @@ def _show_leaks(leaks: list[dict[str, Any]]) -> None:
         results.print(Padding.indent(leak["text"], 2))
         for hand in leak["examples"]:
             results.print(Padding.indent(_hand(hand), 4), style="dim")
+        results.print(f"  fourbet drill --leak {leak['drill']}", soft_wrap=True)
     if more := len(leaks[_LEAKS_SHOWN:]):
         results.print(f"\n--json lists {counted(more, 'smaller leak')} too.")
 

@@ -9,6 +9,7 @@ from fourbet.cards.notation import format_cards, parse_hole
 from fourbet.cli.options import JsonOption, RulesOption, WorkersOption, read_rules
 from fourbet.cli.output import counted, new_table, notices, print_json, progress_bar, results
 from fourbet.errors import MalformedError
+from fourbet.game.actions import ACTION_NAMES
 
 if TYPE_CHECKING:
     from fourbet.solver.solve.nodes import SolvedNode
@@ -154,9 +155,7 @@ def _print_node(node: "SolvedNode", hands: dict[str, dict[str, Any]]) -> None:
         return
     shares = ", ".join(f"{verb}s {mix[action]:.1%}" for action, verb in verbs.items())
     reach = node.reach[("first", "second").index(node.player)]
-    grid = range_grid(
-        node.probs, reach, [verbs.get(each, "") for each in ("fold", "call", "raise")]
-    )
+    grid = range_grid(node.probs, reach, [verbs.get(each, "") for each in ACTION_NAMES])
     results.print(f"\n{node.player.capitalize()} is to act{place}, and {shares}.\n")
     results.print(grid)
     if hands:

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from fourbet.bots.mixing import NAMES
 from fourbet.cli.histories import (
     FileArgument,
     read_and_report,
@@ -16,6 +15,7 @@ from fourbet.cli.histories import (
 )
 from fourbet.cli.options import JsonOption, SeedOption, choose_seed
 from fourbet.cli.output import counted, new_table, print_json, progress_bar, results
+from fourbet.game.actions import ACTION_NAMES
 from fourbet.histories.irc import CREDIT
 from fourbet.histories.reading import Tally
 from fourbet.opponents.net import OPPONENT_NET
@@ -72,8 +72,8 @@ def _show(report: Mapping[str, Any]) -> None:
         _show_scores(
             f"On {counted(scores['hands'], 'other hand')} for {printable(currency)}:", scores
         )
-    confusion = new_table("after the flop", *(f"said {action}" for action in NAMES))
-    for action, row in zip(NAMES, test["net"]["postflop"]["confusion"], strict=True):
+    confusion = new_table("after the flop", *(f"said {action}" for action in ACTION_NAMES))
+    for action, row in zip(ACTION_NAMES, test["net"]["postflop"]["confusion"], strict=True):
         confusion.add_row(f"did {action}", *(f"{count:,}" for count in row))
     results.print()
     results.print(confusion)

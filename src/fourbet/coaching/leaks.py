@@ -8,16 +8,18 @@ from typing import Any, NamedTuple
 
 from fourbet.arena.statistics import student_quantile
 from fourbet.cards.notation import format_cards
-from fourbet.coaching.pricing import Priced, PricedHand
+from fourbet.coaching.pricing import TRIFLE, Priced, PricedHand
+from fourbet.coaching.topics import Topic
+from fourbet.game.actions import STREETS
 from fourbet.game.positions import position_names
 from fourbet.game.situations import Situation
+from fourbet.histories.record import HandRecord
 
 Json = dict[str, Any]
 
 _DEAREST, _EXAMPLES = 10, 3  # hands
 _MIN_COUNT = 3  # of a leak's mistakes
 _MIN_Z = 1.7  # a leak's cost, in standard errors
-_TRIFLE = 0.05  # big blinds; a hand that cost less is within the values' error
 
 
 class Occasion(NamedTuple):
@@ -28,14 +30,18 @@ class Occasion(NamedTuple):
 
 
 class _Dearest:
-    """The few dearest hands so far."""
+    """The few dearest hands so far. A hand's `number` counts from 1, in the order read."""
 
     def __init__(self, count: int) -> None:
         self._count, self._heap = count, list[tuple[float, int, Json]]()
 
     def add(self, cost: float, number: int, hand: PricedHand) -> None:
-        if cost >= _TRIFLE and all(kept != -number for _, kept, _ in self._heap):
-            entry = cost, -number, _describe(hand, number) | {"cost": cost}
+        if cost >= TRIFLE and all(kept != -number for _, kept, _ in self._heap):
+            entry = (
+                cost,
+                -number,
+                {"number": number, **describe_hand(hand.record, hand.seat)} | {"cost": cost},
+            )
             heapq.heappush(self._heap, entry)
             if len(self._heap) > self._count:
                 heapq.heappop(self._heap)
@@ -48,11 +54,15 @@ class _Dearest:
 class _Habit:
     """Taking one action where champion favours another, on one kind of occasion."""
 
-    count: int = 0
     cost: float = 0.0  # big blinds, less what champion's own rare plays would have cost
     squares: float = 0.0
     expected: float = 0.0  # the count, had champion played
+    seats: Counter[int] = field(default_factory=Counter)  # mistakes, by the size of the table
     examples: _Dearest = field(default_factory=lambda: _Dearest(_EXAMPLES))
+
+    @property
+    def count(self) -> int:
+        return self.seats.total()
 
     @property
     def is_leak(self) -> bool:
@@ -71,8 +81,9 @@ class Review:
         self._habits: defaultdict[tuple[Occasion, str, str], _Habit] = defaultdict(_Habit)
         self._dearest = _Dearest(_DEAREST)
 
-    def add(self, hand: PricedHand) -> None:
-        self._hands += 1
+    def add(self, hand: PricedHand) -> float:
+        """Return the hand's cost in big blinds, as it counts towards the mean."""
+        self._hands, cost = self._hands + 1, 0.0
         self._reasons.update(each.reason for each in hand.unjudged)
         if hand.priced or not hand.unjudged:
             cost = sum(self._add_decision(each, hand) for each in hand.priced)
@@ -80,6 +91,7 @@ class Review:
             self._judged += len(hand.priced)
             self._cost, self._squares = self._cost + cost, self._squares + cost**2
             self._dearest.add(cost, self._hands, hand)
+        return cost
 
     def as_json(self) -> Json:
         hands = max(self._judged_hands, 1)
@@ -109,15 +121,11 @@ class Review:
         for action in price.values:
             self._advised[occasion, action] += price.mix[action]
             if price.is_mistake(action):
-                habit, is_played = (
-                    self._habits[occasion, action, price.favourite],
-                    action == decision.played,
-                )
+                habit = self._habits[occasion, action, price.favourite]
+                is_played = action == decision.played
                 cost = (is_played - price.mix[action]) * price.cost(action)
-                habit.count, habit.expected = (
-                    habit.count + is_played,
-                    habit.expected + price.mix[action],
-                )
+                habit.seats[len(hand.record.net)] += is_played
+                habit.expected += price.mix[action]
                 habit.cost, habit.squares = habit.cost + cost, habit.squares + cost**2
                 habit.examples.add(cost, self._hands, hand)
                 total += cost
@@ -131,6 +139,8 @@ class Review:
         )
         verb, instead = (verb_for(each, occasion) for each in (played, better))
         when = "Before the flop" if occasion.street == "preflop" else f"On the {occasion.street}"
+        ((seats, _),) = habit.seats.most_common(1)
+        street, situation = STREETS.index(occasion.street), Situation[occasion.situation]
         return {
             "street": occasion.street,
             "position": occasion.stance,
@@ -144,10 +154,11 @@ class Review:
             "cost_mbb_per_hand": 1000 * habit.cost / self._judged_hands,
             "text": (
                 f"{when}, {occasion.stance}, you {verb} {share:.0%} of the time "
-                f"{Situation[occasion.situation].value}; with your cards the agent {verb}s "
+                f"{situation.value}; with your cards the agent {verb}s "
                 f"{agents:.0%}. {habit.count} times it would rather {instead}."
             ),
             "examples": habit.examples.hands(),
+            "drill": Topic(seats, None, street, occasion.stance, situation).leak_key,
         }
 
 
@@ -160,16 +171,14 @@ def verb_for(action: str, occasion: Occasion) -> str:
     return "bet" if is_bet else action
 
 
-def _describe(hand: PricedHand, number: int) -> Json:
-    """`number` counts the player's hands from 1, in the order read."""
-    record, seats = hand.record, len(hand.record.net)
+def describe_hand(record: HandRecord, seat: int) -> Json:
+    seats = len(record.net)
     return {
-        "number": number,
         "site": record.origin.site,
         "hand": record.origin.number,
         "seats": seats,
-        "position": position_names(record.seating.rules, seats)[hand.seat],
-        "hole": format_cards(record.deal.holes[hand.seat]),
+        "position": position_names(record.seating.rules, seats)[seat],
+        "hole": format_cards(record.deal.holes[seat]),
         "board": format_cards(record.deal.board),
         "history": record.history,
     }

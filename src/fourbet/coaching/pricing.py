@@ -7,17 +7,18 @@ mixes in costs nothing.
 
 import functools
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fourbet.bots.champion import Champion
-from fourbet.bots.mixing import NAMES, describe, playable
+from fourbet.bots.mixing import describe, playable
 from fourbet.coaching.replaying import Faced, Unjudged, decisions_of
-from fourbet.game.actions import STREETS
+from fourbet.game.actions import ACTION_NAMES, STREETS, Action
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
 from fourbet.histories.record import HandRecord
 
 MIXED_IN = 0.05  # an action that champion takes this often is no mistake
+TRIFLE = 0.05  # big blinds; a cost below this is within the values' error
 
 
 class Price(NamedTuple):
@@ -55,10 +56,23 @@ class PricedHand(NamedTuple):
     priced: list[Priced]
     unjudged: list[Unjudged]
 
+    @property
+    def cost(self) -> float:
+        """The sum of its verdicts' costs, in big blinds."""
+        return sum((max(each.price.cost(each.played), 0.0) for each in self.priced), 0.0)
 
-def price_of(view: View) -> Price:
-    said = _champion(view.rules).analyse(view)
-    return Price(said["mix"], said["values"])
+
+def verdict_on(view: View, played: Action) -> dict[str, Any]:
+    """Champion's `thought`, the `cost` of the action, and the `best` one: itself, if it is sound.
+
+    Only short stacks leave those two as None, since champion's values are for deep ones.
+    """
+    thought, name = Champion(view.rules).analyse(view), played.name.lower()
+    if name not in thought["values"]:
+        return {"thought": thought, "best": None, "cost": None}
+    price = Price(thought["mix"], thought["values"])
+    cost = max(price.cost(name), 0.0)
+    return {"thought": thought, "best": price.favourite if cost else name, "cost": cost}
 
 
 def price_hand(record: HandRecord, seat: int) -> PricedHand:
@@ -74,9 +88,10 @@ def _priced(faced: Faced) -> Priced:
     spot = STREETS[view.street], faced.stance, faced.situation.name, view.to_call > 0
     mix = describe(playable(_champion(view.rules).unhurried_mix(view), view))["mix"]
     if mix[played] < MIXED_IN or any(0 < prob < MIXED_IN for prob in mix.values()):
-        return Priced(faced.place, *spot, played, price_of(view))
+        said = _champion(view.rules).analyse(view)
+        return Priced(faced.place, *spot, played, Price(said["mix"], said["values"]))
     # Values take most of the time, and here they could change no cost.
-    unvalued = dict.fromkeys(NAMES[: len(view.legal)], 0.0)
+    unvalued = dict.fromkeys(ACTION_NAMES[: len(view.legal)], 0.0)
     return Priced(faced.place, *spot, played, Price(mix, unvalued))
 
 

@@ -20,14 +20,12 @@ class Census:
     """Who played in some hands."""
 
     hands: Counter[str] = field(default_factory=Counter)
-    heroes: set[str] = field(default_factory=set)  # who alone saw their cards without a showdown
+    heroes: set[str] = field(default_factory=set)
 
     def add(self, record: HandRecord) -> None:
-        names, holes = record.seating.players, record.deal.holes
-        self.hands.update(list(dict.fromkeys(names)))
-        known = [seat for seat, hole in enumerate(holes) if hole]
-        if len(known) == 1 and not record.showdown:
-            self.heroes.add(names[known[0]])
+        self.hands.update(list(dict.fromkeys(record.seating.players)))
+        if hero := hero_of(record):
+            self.heroes.add(hero)
 
     def choose(self, player: str | None) -> str:
         """`player` as the hands spell it, or else the one whose files these are."""
@@ -47,6 +45,12 @@ class Census:
         more = f", and {len(ranked) - _NAMES_LISTED:,} more" * (len(ranked) > _NAMES_LISTED)
         cause = "Choose a --player" if player is None else f"Nobody is called {player!r}"
         raise MalformedError(f"{cause}. The names, with their hands, are {names}{more}.")
+
+
+def hero_of(record: HandRecord) -> str | None:
+    """The player whose account of the hand this is: only their cards are known, unshown."""
+    known = [seat for seat, hole in enumerate(record.deal.holes) if hole]
+    return record.seating.players[known[0]] if len(known) == 1 and not record.showdown else None
 
 
 def census_of(records: Iterable[HandRecord]) -> Census:

@@ -18,6 +18,7 @@ class Action(StrEnum):
 
 FOLD, CALL, RAISE = Action
 ACTIONS = "".join(Action)  # the letters, in the order of every array that has an axis of actions
+ACTION_NAMES = tuple(action.name.lower() for action in Action)  # as JSON spells them
 
 _SPELLINGS = {
     **dict.fromkeys(("f", "fold"), FOLD),

@@ -12,6 +12,12 @@ _WITH_RAISE = (FOLD, CALL, RAISE)
 _WITHOUT_RAISE = (FOLD, CALL)
 
 
+def require_table_size(rules: Rules, seats: int) -> None:
+    if not 2 <= seats <= rules.max_seats:
+        allowed = "2" if rules.max_seats == 2 else f"2 to {rules.max_seats}"
+        raise MalformedError(f"The {rules.name} rules seat {allowed} players, not {seats}.")
+
+
 class Betting:
     """The state machine of the rules. It knows no cards. Seats count from the small blind.
 
@@ -31,9 +37,7 @@ class Betting:
         if not hasattr(stacks, "__len__"):
             raise MalformedError(f"Give stacks as a list with an entry a seat, not {stacks!r}.")
         seats = len(stacks)
-        if not 2 <= seats <= rules.max_seats:
-            allowed = "2" if rules.max_seats == 2 else f"2 to {rules.max_seats}"
-            raise MalformedError(f"The {rules.name} rules seat {allowed} players, not {seats}.")
+        require_table_size(rules, seats)
         self.rules = rules
         self.stacks = _chips("stacks", stacks, seats, minimum=1)
         self.bets = [0] * seats  # on this street

@@ -5,8 +5,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from fourbet.game.actions import CALL, FOLD, PREFLOP, RAISE, Action
-from fourbet.game.betting import button
+from fourbet.game.betting import DEEP_STACK, Betting, button
 from fourbet.game.rules import Rules
+from fourbet.game.view import View
 
 
 class Situation(Enum):
@@ -23,6 +24,10 @@ class Situation(Enum):
     FACING_CONTINUATION = "against a continuation bet"
     FACING_BET = "against a bet"
     FACING_RAISE = "against a raise of a bet"
+
+
+PREFLOP_SITUATIONS = frozenset(list(Situation)[: list(Situation).index(Situation.UNBET)])
+POSTFLOP_STANCES = ("out of position", "in position")
 
 
 class Play(NamedTuple):
@@ -53,7 +58,7 @@ def stance_of(rules: Rules, seats: int, earlier: Sequence[Play], seat: int, stre
         return "in late position" if seat >= seats - 2 else "in early or middle position"
     folded = {play.seat for play in earlier if play.action is FOLD}
     last = button(rules, seats) if seats == 2 else max(set(range(seats)) - folded)
-    return "in position" if seat == last else "out of position"
+    return POSTFLOP_STANCES[seat == last]
 
 
 def _before_flop(seats: int, plays: list[Play], raisers: list[int], seat: int) -> Situation:
@@ -70,3 +75,15 @@ def _before_flop(seats: int, plays: list[Play], raisers: list[int], seat: int) -
         return Situation.FACING_THREE_BET
     is_steal = seat < 2 and could_steal(raisers[0]) and not has_callers
     return Situation.FACING_STEAL if is_steal else Situation.FACING_OPEN
+
+
+def occasion_of(view: View) -> tuple[str, Situation]:
+    """The stance and the situation of the player to act, in a hand with deep stacks."""
+    seats, earlier = len(view.stacks), []
+    betting = Betting(view.rules, [DEEP_STACK] * seats)
+    for letter in view.history.replace("/", ""):
+        assert betting.seat is not None
+        earlier.append(Play(betting.seat, betting.street, Action(letter)))
+        betting.act(letter)
+    spot = seats, earlier, view.seat, view.street
+    return stance_of(view.rules, *spot), situation_of(*spot)

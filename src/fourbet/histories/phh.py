@@ -193,3 +193,8 @@ def _net(fields: Fields, replay: Replay, order: Sequence[int]) -> list[int] | No
         counted = [back * (sum(taken) > sum(staked)) for back in replay.uncalled()]
         return [won - back - stake for won, back, stake in zip(taken, counted, staked, strict=True)]
     return None
+
+
+def parse_phh(text: str) -> HandRecord:
+    """One hand that `format_phh` wrote."""
+    return _read_hand(tomllib.loads(text, parse_float=Decimal))

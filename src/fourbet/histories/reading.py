@@ -33,6 +33,11 @@ class Tally:
     rejected: list[Rejected] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
 
+    def faults(self) -> list[str]:
+        """A sentence for each file that was not read, and each hand that was rejected."""
+        unread = [f"{fault.file}: {fault.reason}." for fault in self.unread]
+        return unread + [f"{bad.file}:{bad.line}: rejected: {bad.reason}." for bad in self.rejected]
+
 
 def read_hands(
     paths: Iterable[PathLike] | PathLike, tally: Tally | None = None

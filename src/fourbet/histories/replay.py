@@ -194,12 +194,30 @@ class Replay:
         return [sum(pot.chips for pot in layers if seat in pot.seats) for seat in seats]
 
 
+class _RecordedBetting(_HouseBetting):
+    """Knows what each move of a recorded hand cost."""
+
+    costs: Iterator[int]
+
+    def act(self, action: Action | str) -> Action:
+        taken = super().act(action)
+        self.stated = next(self.costs, None)
+        return taken
+
+
+def opening_of(record: HandRecord) -> Betting:
+    """The betting before the first move, for the record's own moves to be played on."""
+    betting = record.seating.betting(_RecordedBetting)
+    betting.costs = iter([move.chips for move in record.moves])
+    betting.stated = next(betting.costs, None)
+    return betting
+
+
 def steps(record: HandRecord) -> Iterator[tuple[Betting, Move]]:
     """Each move, with the betting as it stood before it."""
-    betting = record.seating.betting(_HouseBetting)
+    betting = opening_of(record)
     for move in record.moves:
         yield betting, move
-        betting.stated = move.chips
         betting.act(move.action)
 
 

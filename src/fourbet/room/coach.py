@@ -1,13 +1,14 @@
 """Advice for the person, from a bot that takes their seat and knows only what they know.
 
-`hint_at` and `judge` need only what a seat has seen, so the terminal shares them with the browser.
+`hint_at` needs only what a seat has seen, so the terminal shares it with the browser.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from fourbet.bots.champion import Champion
 from fourbet.bots.ring import Ring
+from fourbet.coaching.pricing import verdict_on
 from fourbet.errors import FourbetError, IllegalActionError
 from fourbet.game.actions import FOLD, Action
 from fourbet.game.view import Event, View
@@ -37,15 +38,6 @@ def hint_at(view: View, events: Iterable[Event]) -> Json:
     return {"coach": "ring", "action": action, "thought": dict(ring.explain())}
 
 
-def judge(decisions: Sequence[tuple[View, Action]]) -> list[Json]:
-    """For each decision, the best action and the big blinds that the one taken gave up."""
-    if not decisions:
-        return []
-    first, _ = decisions[0]
-    champion = Champion(first.rules)
-    return [_verdict(champion.analyse(view), view, taken) for view, taken in decisions]
-
-
 def hint(setup: Setup, log: HandLog) -> Json:
     """The hint for the person's turn at a table."""
     if setup.watching or log.is_over:
@@ -67,18 +59,9 @@ def review(setup: Setup, log: HandLog) -> list[Json]:
         if hand.seat == log.players.index(PERSON):
             decisions[place] = hand.view(), Action(move)
         hand.act(move)
-    verdicts = zip(decisions, judge(list(decisions.values())), strict=True)
-    return [{"decision": place, **verdict} for place, verdict in verdicts]
+    return [{"decision": place, **verdict_on(*faced)} for place, faced in decisions.items()]
 
 
 def sensible_actions(view: View) -> list[str]:
     """The names of the legal actions, less a fold when a check is free."""
     return [action.name.lower() for action in view.legal if action is not FOLD or view.to_call]
-
-
-def _verdict(thought: Json, view: View, taken: Action) -> Json:
-    values, name = thought["values"], taken.name.lower()
-    if name not in values:  # only short stacks get here, and champion's values are for deep ones
-        return {"thought": thought, "best": None, "cost": None}
-    best = max((each for each in (*sensible_actions(view), name) if each in values), key=values.get)
-    return {"thought": thought, "best": best, "cost": values[best] - values[name]}

@@ -13,12 +13,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from fourbet.errors import FourbetError
-from fourbet.web import five_card, solves, study, table_store, tables
+from fourbet.web import drills, five_card, solves, study, table_store, tables
 from fourbet.web.database import Database
 from fourbet.web.guards import Guards
 from fourbet.web.ladder import routes as ladder
 from fourbet.web.ladder import teacher_routes
 from fourbet.web.ladder.schema import SCHEMA as LADDER_SCHEMA
+from fourbet.web.reviews import routes as reviews
+from fourbet.web.reviews.store import SCHEMA as REVIEW_SCHEMA
 from fourbet.web.settings import Settings
 from fourbet.web.shell import page
 
@@ -26,11 +28,13 @@ _ROUTERS = (
     tables.router,
     study.router,
     solves.router,
+    reviews.router,
+    drills.router,
     five_card.router,
     ladder.router,
     teacher_routes.router,
 )
-_SCHEMAS = (table_store.SCHEMA, five_card.SCHEMA, LADDER_SCHEMA)
+_SCHEMAS = (table_store.SCHEMA, five_card.SCHEMA, LADDER_SCHEMA, REVIEW_SCHEMA, drills.SCHEMA)
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -51,7 +55,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (FourbetError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    uploads = (ladder.UPLOAD_PATH, teacher_routes.CLASS_LIST_PATH)
+    uploads = (ladder.UPLOAD_PATH, teacher_routes.CLASS_LIST_PATH, reviews.UPLOAD_PATH)
     app.add_middleware(Guards, settings=settings, uploads=uploads)
     return app
 

@@ -28,3 +28,8 @@ class Settings:
     """Run uploads even where there is no sandbox."""
     python: str | tuple[str, ...] | None = None
     """The interpreter that runs uploaded course bots."""
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other people can reach the server, so that each browser sees only its own."""
+        return self.public or bool(self.names)

@@ -9,6 +9,8 @@ from fastapi.responses import HTMLResponse
 _PAGES = Path(__file__).parent / "pages"
 NAVIGATION = {
     "Table": "/",
+    "Review": "/review",
+    "Drills": "/drills",
     "Odds": "/odds",
     "Strategy": "/strategy",
     "Solve": "/solve",

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, closing
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Cookie, Depends, FastAPI, HTTPException, Path, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Path, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -19,8 +19,8 @@ from fourbet.web.dependencies import Chosen, Slowly
 from fourbet.web.open_tables import OpenTables, describe
 from fourbet.web.shell import page
 from fourbet.web.table_store import STALE, StoredTable, TableStore
+from fourbet.web.visitors import Visitor, new_visitor, remember
 
-_COOKIE, _COOKIE_SECONDS = "fourbet_visitor", 400 * 24 * 3600
 _MAX_HANDS = 2**31
 
 
@@ -38,7 +38,6 @@ async def _tables(request: Request) -> OpenTables:
 
 router = APIRouter(lifespan=_lifespan)
 Tables = Annotated[OpenTables, Depends(_tables)]
-Visitor = Annotated[str, Cookie(alias=_COOKIE)]
 HandNumber = Annotated[int, Path(ge=1, le=_MAX_HANDS)]
 
 
@@ -68,7 +67,7 @@ def table_page(table: str, tables: Tables) -> HTMLResponse:
 @router.get("/api/tables")
 def lobby(tables: Tables, settings: Chosen, visitor: Visitor = "") -> dict[str, Any]:
     """On a server that others can reach, a browser is shown only the tables that it opened."""
-    listed = tables.store.tables(visitor if settings.public or settings.names else None)
+    listed = tables.store.tables(visitor if settings.is_shared else None)
     return {
         "bots": tables.roster.listing(),
         "rules": [
@@ -91,9 +90,9 @@ def open_table(
     if settings.seed is not None:
         seed = hashlib.sha256(f"{settings.seed} {tables.store.count()}".encode()).digest()
     setup = new_setup(tables.roster, **asked.model_dump(), seed=int.from_bytes(seed))
-    visitor = visitor or secrets.token_urlsafe(16)
+    visitor = visitor or new_visitor()
     response = JSONResponse(tables.open(visitor, setup), 201)
-    response.set_cookie(_COOKIE, visitor, _COOKIE_SECONDS, httponly=True)
+    remember(visitor, response)
     return response
 
 
@@ -140,8 +139,7 @@ def results(table: str, tables: Tables, after: int = 0) -> Response:
 @router.get("/api/tables/{table}/hands.phhs")
 def download_all(table: str, tables: Tables) -> Response:
     stored = tables.store.table(table)
-    hands = (f"[{log.number}]\n{_phh(stored, log)}\n" for log in _finished(tables, stored))
-    return _download(hands, f"fourbet-{_short_name(stored)}.phhs")
+    return _download(history_of(tables, stored), f"fourbet-{_short_name(stored)}.phhs")
 
 
 @router.get("/api/tables/{table}/hands/{number}.phh")
@@ -169,6 +167,11 @@ async def review(table: str, number: HandNumber, tables: Tables, slowly: Slowly)
         return verdicts
 
     return await slowly(judge)
+
+
+def history_of(tables: OpenTables, table: StoredTable) -> Iterable[str]:
+    """The table's finished hands, as the parts of one PHH file."""
+    return (f"[{log.number}]\n{_phh(table, log)}\n" for log in _finished(tables, table))
 
 
 def _finished(tables: OpenTables, table: StoredTable, after: int = 0) -> Iterable[HandLog]:

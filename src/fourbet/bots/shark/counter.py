@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fourbet.bots.mixing import NAMES, Mix, describe, describe_range, playable
+from fourbet.bots.mixing import Mix, describe, describe_range, playable
 from fourbet.bots.shark.bands import bands_on
 from fourbet.bots.shark.model import OpponentModel
 from fourbet.bots.shark.response import Response
 from fourbet.bots.shark.spots import Spots, as_policy, row_of, spots_of
 from fourbet.cards.holes import STARTING_HAND, holes_without
 from fourbet.cards.ranking import Ranking
-from fourbet.game.actions import ACTIONS, TURN, Action
+from fourbet.game.actions import ACTION_NAMES, ACTIONS, TURN, Action
 from fourbet.game.hand import BOARD_SIZES, Hand
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
@@ -74,7 +74,9 @@ class Counter:
         outcomes = self._searched[1][self._spots.streets[spot.street].children[spot.node]]
         gains = ((outcomes - outcomes[0]) / reached).tolist()
         options = [index for index, action in enumerate(Action) if action in view.legal]
-        values = {NAMES[index]: gains[index] for index in options if index < 2 or spot.may_raise}
+        values = {
+            ACTION_NAMES[index]: gains[index] for index in options if index < 2 or spot.may_raise
+        }
         # Calling wins a tie, and stands in for whatever a short stack rules out.
         mixes = {playable(_certain(index), view) for index in range(len(values))}
         mix = max(mixes, key=lambda mix: (gains[mix.index(1)], mix[1]))

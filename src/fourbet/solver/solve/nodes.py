@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fourbet.cards.holes import HOLES, hole_index
 from fourbet.cards.notation import Cards, CardsLike, format_cards, parse_cards, parse_hole
 from fourbet.errors import MalformedError
+from fourbet.game.actions import ACTION_NAMES
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.lines import Decision
@@ -19,8 +20,6 @@ from fourbet.solver.search.tables import by_action, path_probs
 from fourbet.solver.solve.attempt import SolvedStreet
 from fourbet.solver.solve.locks import PLAYERS
 from fourbet.solver.solve.problem import Problem, unblocked
-
-_ACTIONS = ("fold", "call", "raise")
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +92,7 @@ class SolvedNode:
         return hand
 
     def _by_action(self, numbers: Iterable[float]) -> dict[str, float | None]:
-        named = zip(_ACTIONS, numbers, strict=True)
+        named = zip(ACTION_NAMES, numbers, strict=True)
         return {action: _number(number) for action, number in named if action in self.actions}
 
 
@@ -137,7 +136,7 @@ def node_after(problem: Problem, solved: SolvedStreet, path: str, shares: Floats
         board=format_cards(problem.board),
         pot=float(spent.sum()),
         player=PLAYERS[decision.position],
-        actions=tuple(itertools.compress(_ACTIONS, allowed)),
+        actions=tuple(itertools.compress(ACTION_NAMES, allowed)),
         exploitability=solved.exploitability,
         in_range=in_range,
         reach=reach,

@@ -4,7 +4,6 @@ import secrets
 from typing import Annotated
 
 from fastapi import Depends, Header, HTTPException, Path, Request
-from starlette.requests import ClientDisconnect
 
 from fourbet.web.dependencies import Stored
 from fourbet.web.ladder import finals, teams
@@ -56,18 +55,3 @@ def _final(database: Stored, number: Id) -> finals.Final:
 SignedInTeam = Annotated[Team, Depends(require_team)]
 TheFinal = Annotated[finals.Final, Depends(_final)]
 TheUmpire = Annotated[Umpire, Depends(_umpire)]
-
-
-async def file_in(request: Request, what: str, max_bytes: int) -> bytes:
-    """The request's body, which is a file. `what` begins a sentence, as "An upload" does."""
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise HTTPException(415, "Send the file as the whole body, as curl --data-binary does.")
-    body = bytearray()
-    try:
-        async for part in request.stream():
-            body += part
-            if len(body) > max_bytes:
-                raise HTTPException(413, f"{what} may be at most {max_bytes >> 20} MB.")
-    except ClientDisconnect:
-        raise HTTPException(400, f"{what} was cut short. Send it again.") from None
-    return bytes(body)

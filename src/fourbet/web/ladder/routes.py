@@ -10,6 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from fourbet.errors import MissingExtraError
+from fourbet.web.bodies import file_in
 from fourbet.web.database import Database
 from fourbet.web.dependencies import Chosen, Stored
 from fourbet.web.ladder import challenges, final_table, finals, standings, teams
@@ -20,7 +21,6 @@ from fourbet.web.ladder.access import (
     TheFinal,
     TheUmpire,
     Token,
-    file_in,
     is_teacher,
     require_team,
 )

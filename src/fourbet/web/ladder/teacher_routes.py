@@ -8,9 +8,10 @@ from fastapi.responses import JSONResponse
 from pydantic import AwareDatetime
 
 from fourbet.text import format_csv
+from fourbet.web.bodies import file_in
 from fourbet.web.dependencies import Chosen, Stored
 from fourbet.web.ladder import challenges, final_table, finals, standings, teams
-from fourbet.web.ladder.access import Id, TheFinal, TheUmpire, file_in, require_teacher
+from fourbet.web.ladder.access import Id, TheFinal, TheUmpire, require_teacher
 from fourbet.web.ladder.class_list import team_names
 from fourbet.web.ladder.standings import Json
 from fourbet.web.ladder.teams import Team

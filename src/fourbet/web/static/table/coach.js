@@ -1,12 +1,9 @@
 // The coach's panel: a hint on request, and what the decisions of a hand cost.
 import { thought } from "../mind/thought.js";
 import { request } from "../shared/api.js";
-import { inlineCards } from "../shared/cards.js";
 import { el, failure, keep, toast } from "../shared/dom.js";
-import { capitalised, number, percent } from "../shared/format.js";
-
-// In big blinds. Before the turn, champion's values are good only to about a slip.
-const [TRIFLE, SLIP, BLUNDER] = [0.005, 0.1, 0.5];
+import { percent } from "../shared/format.js";
+import { verdictsView } from "./verdicts.js";
 
 export class Coach {
   isPondering = false;
@@ -70,36 +67,5 @@ function hintView(hint) {
 function reviewView(hand, verdicts) {
   if (!verdicts) return el("p.empty.pondering", `champion is going over hand ${hand.number}…`);
   if (!verdicts.length) return el("p.empty", `You had no decision to make in hand ${hand.number}.`);
-  const total = verdicts.reduce((sum, { cost }) => sum + cost, 0);
-  const costliest = verdicts.reduce((worst, each) => (each.cost > worst.cost ? each : worst));
-  return el(
-    "div.stack",
-    el(
-      "div",
-      el("h2.verdict", total < TRIFLE ? `Hand ${hand.number}: you gave nothing away.` : `Hand ${hand.number} cost you ${number(total, 2)} big blinds.`),
-      el("p.muted.small", "By champion’s values, against an opponent who plays as it does. Luck has no part in it."),
-    ),
-    el("div", verdicts.map((verdict) => verdictView(hand.decisions[verdict.decision], verdict, verdict === costliest))),
-  );
-}
-
-function verdictView(decision, verdict, isOpen) {
-  const { cost, best } = verdict;
-  const instead = cost >= SLIP && el("span.muted", ` · better: ${decision.labels[best].toLowerCase()}`);
-  return el(
-    "details.decision",
-    { open: isOpen, name: "review" },
-    el(
-      "summary",
-      el("span", el("span.row.small.muted", capitalised(decision.street), inlineCards(decision.board)), el("b", decision.label), instead),
-      grade(cost),
-    ),
-    thought(verdict.thought, { ...decision, rival: "the opponent’s" }),
-  );
-}
-
-function grade(cost) {
-  if (cost === null) return el("span.badge.muted", "not judged");
-  if (cost < TRIFLE) return el("span.badge.good", "best");
-  return el(`span.badge.${cost < SLIP ? "good" : cost < BLUNDER ? "slip" : "bad"}`, `${number(-cost, 2)} bb`);
+  return verdictsView(`Hand ${hand.number}`, hand, verdicts);
 }

@@ -1,10 +1,7 @@
 // The buttons under the table, and their keys.
 import { el, keep } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
-
-const ACTION_NAMES = { f: "fold", c: "call", r: "raise" };
-const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
-const KEY_ALIASES = { k: "c", b: "r", n: " " };
+import { ACTION_NAMES, button, listenForKeys } from "./buttons.js";
 
 export class Controls {
   #slider = el("input", { type: "range", min: 0, "aria-label": "Place in the hand" });
@@ -12,7 +9,7 @@ export class Controls {
   constructor(root, game, coach) {
     Object.assign(this, { root, game, coach });
     this.#slider.oninput = () => game.seek(Number(this.#slider.value));
-    addEventListener("keydown", (event) => this.#press(event));
+    listenForKeys(root);
   }
 
   draw() {
@@ -88,23 +85,4 @@ export class Controls {
   #runButton(kind, label) {
     return button(`run.repeats.${kind}`, label, " ", () => (this.game.running ? this.game.pause() : this.game.run()));
   }
-
-  #press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const typed = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const key = KEY_ALIASES[typed] ?? typed;
-    const isFieldKey = typed in KEY_NAMES && typed !== "Escape" && event.target.matches("input, select");
-    if (isFieldKey || (typed === " " && event.target.matches("aside :focus-visible"))) return;
-    const target = this.root.querySelector(`[data-key="${CSS.escape(key)}"]`);
-    if (target || typed === " ") event.preventDefault();
-    if (!event.repeat || key.startsWith("Arrow")) target?.click();
-  }
-}
-
-function button(kind, label, key, act) {
-  // The second click of a double click may land on a button that has only just appeared.
-  const onclick = ({ detail }) => (detail < 2 || kind.includes("repeats")) && act();
-  const name = key && (KEY_NAMES[key] ?? key.toUpperCase());
-  const cap = key && !kind.includes("bare") && el("kbd", { "aria-hidden": true }, name);
-  return el(`button.${kind}`, { onclick, "data-key": key, "aria-keyshortcuts": key === " " ? name : key }, el("span", label), cap);
 }

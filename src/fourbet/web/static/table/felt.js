@@ -19,6 +19,9 @@ const PLACES = {
 };
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** The person, and then players who are known only by their names. */
+export const namedPlayers = (names) => names.map((name, at) => ({ name, bot: at > 0 && name }));
+
 export class Felt {
   #pots = el("div.pots");
   #total = el("div.total");
@@ -98,7 +101,7 @@ class Seat {
     for (const [state, holds] of Object.entries(states)) this.element.classList.toggle(state, holds);
     const hidden = folded ? undefined : null;
     this.#hole.forEach((slot, place) => drawCard(slot, hand, cards[place] ?? hidden, mark));
-    this.#stack.textContent = number(stack);
+    this.#stack.textContent = stack === null ? "" : number(stack);
     this.#button.hidden = hand.button !== at;
     const holding = this.isPerson && !folded ? capitalised(scene.holding.split(",")[0]) : "";
     const said = (scene.turn === at && holding) || note || holding;

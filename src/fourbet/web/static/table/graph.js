@@ -1,4 +1,4 @@
-// Running winnings, as they fell and with the luck of the cards taken out.
+// Running winnings, as they fell and with something taken out: the luck of the cards, or the mistakes.
 import { legend } from "../shared/bars.js";
 import { el, svg } from "../shared/dom.js";
 import { number } from "../shared/format.js";
@@ -7,7 +7,7 @@ const [WIDTH, HEIGHT] = [360, 180];
 const [LEFT, RIGHT, TOP, BOTTOM] = [42, 352, 8, 160];
 
 /** `won` and `adjusted` are running totals, from zero before the first hand. */
-export function graph(won, adjusted) {
+export function graph(won, adjusted, names = ["Chips won", "With luck taken out"]) {
   const all = [...won, ...adjusted];
   const [least, most] = [all.reduce((a, b) => Math.min(a, b)), all.reduce((a, b) => Math.max(a, b))];
   const step = roundStep((most - least || 10) / 4);
@@ -29,7 +29,7 @@ export function graph(won, adjusted) {
     svg("polyline.adjusted", { points: points(adjusted) }),
     svg("polyline.won", { points: points(won) }),
   );
-  return el("div", chart, legend([["var(--good)", "Chips won"], ["var(--gold)", "With luck taken out"]]));
+  return el("div", chart, legend([["var(--good)", names[0]], ["var(--gold)", names[1]]]));
 }
 
 function roundStep(rough) {
@@ -39,4 +39,9 @@ function roundStep(rough) {
 
 function ticks(first, last, step) {
   return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, at) => first + at * step);
+}
+
+export function runningTotals(amounts) {
+  let total = 0;
+  return [0, ...amounts.map((amount) => (total += amount))];
 }

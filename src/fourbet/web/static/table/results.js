@@ -4,7 +4,7 @@ import { figures } from "../shared/bars.js";
 import { inlineCards } from "../shared/cards.js";
 import { el, failure, keep } from "../shared/dom.js";
 import { counted, signed, tone } from "../shared/format.js";
-import { graph } from "./graph.js";
+import { graph, runningTotals } from "./graph.js";
 
 const PAGE = 30;
 
@@ -66,7 +66,7 @@ export class Results {
       graph(won, adjusted),
       el(
         "div",
-        el("div.row.spread", el("h3", counted(hands.length, "hand")), el("a.small", { href: `/api/${game.path}/hands.phhs`, download: "" }, "Download as PHH")),
+        el("div.row.spread", el("h3", counted(hands.length, "hand")), !game.table.watching && el("a.small", { href: `/review?table=${game.table.id}` }, "Find my leaks"), el("a.small", { href: `/api/${game.path}/hands.phhs`, download: "" }, "Download as PHH")),
         hands.slice(-this.#listed).reverse().map(row),
       ),
       hands.length > this.#listed && el("button.quiet", { onclick: more }, "Show earlier hands"),
@@ -87,9 +87,4 @@ export class Results {
 
 function holeCards(hole) {
   return hole.length ? inlineCards(hole) : el("span.tiles", { title: "Never shown" }, el("span.tile.unknown", "?"), el("span.tile.unknown", "?"));
-}
-
-function runningTotals(amounts) {
-  let total = 0;
-  return [0, ...amounts.map((amount) => (total += amount))];
 }

@@ -1,0 +1,1 @@
+"""The Review page: imported hand histories, priced in the background."""
