@@ -13,17 +13,26 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parent.parent
 
 
-def test_the_lock_satisfies_every_requirement():
+@pytest.mark.parametrize(
+    "machine", [("linux", "x86_64"), ("darwin", "x86_64"), ("darwin", "arm64"), ("win32", "AMD64")]
+)
+def test_the_lock_satisfies_every_requirement(machine):
+    def applying(lines):
+        platform = dict(zip(("sys_platform", "platform_machine"), machine, strict=True))
+        listed = map(Requirement, lines)
+        return [each for each in listed if not each.marker or each.marker.evaluate(platform)]
+
     config = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     lists = config["project"]["optional-dependencies"] | config["dependency-groups"]
     lines = (ROOT / "requirements.lock").read_text("utf-8").splitlines()
-    pins = [line.split()[0].split("==") for line in lines if not line.startswith("#")]
-    for needed in map(Requirement, sum(lists.values(), config["project"]["dependencies"])):
+    locked = applying(line for line in lines if not line.startswith("#"))
+    pins = [(pin.name, str(pin.specifier).removeprefix("==")) for pin in locked]
+    for needed in applying(sum(lists.values(), config["project"]["dependencies"])):
         if needed.name == "fourbet":
             assert needed.extras == set(config["project"]["optional-dependencies"]) - {"all"}
             continue
         versions = [version for name, version in pins if name == canonicalize_name(needed.name)]
-        assert versions and all(map(needed.specifier.contains, versions)), needed
+        assert len(versions) == 1 and needed.specifier.contains(versions[0]), needed
 
 
 @pytest.fixture
