@@ -1,5 +1,6 @@
 """`fourbet check`"""
 
+import shlex
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -70,5 +71,8 @@ def check(
         results.print(f"The bot is {entry}.", soft_wrap=True)
     for text, is_heading in word_checkup(found):
         results.print(text, style="bold" if is_heading else None, soft_wrap=True)
+    if found.is_complete:
+        command = shlex.join(["fourbet", "exploit", bot, "--rules", rules])
+        results.print(f"\nTo see how much can be won from it, run: {command}", soft_wrap=True)
     if option:
         results.print(option, soft_wrap=True)

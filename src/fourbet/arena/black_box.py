@@ -1,0 +1,151 @@
+"""A lower bound on the exploitability of a bot that can only be played against.
+
+It is studied in games against a prober, whose records show its cards. A best response to that model
+then plays it on fresh deals. However wrong the model is, those winnings are real.
+"""
+
+import functools
+import math
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from fourbet.arena.dealer import derive_seed
+from fourbet.arena.exploit import Exploitability, Leak
+from fourbet.arena.games import Game, play_game
+from fourbet.arena.habits import Counts, count_habits, fit_habits
+from fourbet.arena.match import check_table, play_match
+from fourbet.arena.tally import Tally
+from fourbet.bots.catalog import recipe_for
+from fourbet.bots.recipe import Recipe
+from fourbet.bots.shark.counter import Counter, warm_up
+from fourbet.bots.shark.spots import KIND_COUNT, KINDS, spots_of
+from fourbet.errors import FourbetError, MalformedError
+from fourbet.game.actions import STREETS
+from fourbet.game.rules import Rules
+from fourbet.solver.blueprint import load_blueprint
+from fourbet.solver.lanes import Floats
+from fourbet.workers import Progress, Workers
+
+_PROBER = Recipe("prober", "fourbet.bots.probing:Prober")
+_STUDIED_A_HAND = 2  # hands of study for each hand of the match
+_GAME_HANDS = 1000  # of a game of study
+_HANDS = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 40_000)  # to choose from, by the bot's speed
+_SECONDS, _PILOT_HANDS = 180, 30  # for the bot's own decisions, by default
+_REFERENCE_HANDS, _SPOTS_NAMED = 6000, 3
+_TRIFLE = 20  # mbb per hand
+
+
+class WeakSpot(NamedTuple):
+    street: str
+    facing_bet: bool
+    mbb_per_hand: float  # how much less the model would lose, if the blueprint played there
+    mix: tuple[float, ...]  # the bot's shares of fold, call and raise there, against the prober
+    blueprint_mix: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class LowerBound(Exploitability):
+    """What `exploit` returns for a black box: the winnings of a response over so many `hands`."""
+
+    hands: int = 0
+    spots: list[WeakSpot] = field(default_factory=list)  # those that gave most
+    tally: Tally = field(default_factory=Tally)  # the bot's actions and faults in those hands
+
+    @property
+    def lower_bound(self) -> bool:
+        return True
+
+
+def bound_exploitability(
+    bot: Recipe, rules: Rules, hands: int | None, seed: int, workers: Workers, progress: Progress
+) -> LowerBound:
+    """Without `hands`, a slower bot plays fewer of them."""
+    if not rules.is_holdem or len(rules.bets) != len(STREETS):
+        raise MalformedError(
+            f"In a small game, {bot.name} needs the strategy() method that "
+            "docs/exploitability.md describes."
+        )
+    started = time.perf_counter()
+    check_table([bot], rules, 2)
+    warm_up(rules)
+    hands = hands or _affordable_hands(bot, rules)
+    studied = _STUDIED_A_HAND * hands
+    halves = _study(
+        bot, rules, studied, seed, workers, lambda done, _: progress(done, studied + hands)
+    )
+    model = fit_habits(*halves)
+    exploiter = Recipe("response", "fourbet.bots.probing:Exploiter", {"model": model.tobytes()})
+    result = play_match(
+        [exploiter, bot],
+        rules,
+        hands=hands,
+        seed=derive_seed("match", seed),
+        workers=workers,
+        progress=lambda done, _: progress(studied + done, studied + hands),
+    )
+    won, spots = result.bots[0], _weak_spots(rules, model, halves.sum(axis=0), studied, workers)
+    leaks = {"preflop": Leak(won.mbb_per_hand, won.ci95, 1.0)}
+    seconds, tally = time.perf_counter() - started, result.bots[1].tally
+    return LowerBound(
+        leaks, 0, False, seconds * workers.count, hands=hands, spots=spots, tally=tally
+    )
+
+
+def _affordable_hands(bot: Recipe, rules: Rules) -> int:
+    stamps: list[float] = []
+    play_game(
+        Game((bot, _PROBER), rules, _PILOT_HANDS, 0), lambda _: stamps.append(time.perf_counter())
+    )
+    seconds = (1 + _STUDIED_A_HAND) * float(np.mean(np.diff(stamps[len(stamps) // 3 :])))
+    return max([_HANDS[0], *(hands for hands in _HANDS if hands * seconds <= _SECONDS)])
+
+
+def _study(
+    bot: Recipe, rules: Rules, hands: int, seed: int, workers: Workers, progress: Progress
+) -> Counts:
+    """The counts from each half of the games."""
+    count = 2 * math.ceil(hands / _GAME_HANDS / 2)
+    length, deals = math.ceil(hands / count), derive_seed("study", seed)
+    games = (
+        Game((bot, _PROBER), rules, length, deals, number, keep_hands=True)
+        for number in range(count)
+    )
+    halves = np.zeros((2, *count_habits(rules, [], 0).shape))
+    for number, counts in enumerate(workers.map(_count_game, games)):
+        halves[number % 2] += counts
+        progress(min((number + 1) * length, hands), hands)
+    return halves
+
+
+def _count_game(game: Game) -> Counts:
+    return count_habits(game.rules, play_game(game).hands, 0)
+
+
+def _weak_spots(
+    rules: Rules, model: Floats, counts: Counts, hands: int, workers: Workers
+) -> list[WeakSpot]:
+    try:
+        load_blueprint(rules)
+    except FourbetError:  # none is shipped for these rules, so there is nothing to compare with
+        return []
+    halves = _study(
+        recipe_for("blueprint"), rules, min(hands, _REFERENCE_HANDS), 0, workers, lambda *_: None
+    )
+    sound, spots = fit_habits(*halves), []
+    counter = functools.partial(Counter, spots_of(rules), rules.showdown, all_in=math.inf)
+    whole, places = counter(model).promise, np.unravel_index(np.arange(KIND_COUNT), KINDS)
+    for facing_bet, street in np.ndindex(KINDS[:2]):
+        kinds = (places[0] == facing_bet) & (places[1] == street)
+        gain = 1000 * (whole - counter(np.where(kinds[:, None], sound, model)).promise)
+        if gain >= _TRIFLE and counts[0][:, kinds].any():
+            mixes = _mix(counts[:, :, kinds]), _mix(halves.sum(axis=0)[:, :, kinds])
+            spots.append(WeakSpot(STREETS[street], bool(facing_bet), gain, *mixes))
+    return sorted(spots, key=lambda spot: -spot.mbb_per_hand)[:_SPOTS_NAMED]
+
+
+def _mix(counts: Counts) -> tuple[float, ...]:
+    (folds, stays), (_, raises) = counts.sum(axis=(2, 3)).tolist()
+    return tuple(each / max(folds + stays, 1) for each in (folds, stays - raises, raises))

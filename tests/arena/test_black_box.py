@@ -1,0 +1,35 @@
+"""The lower bound for bots that have only `act`."""
+
+import pytest
+
+import fourbet
+
+
+@pytest.mark.parametrize(("bot", "truth"), [("fold", 750), ("call", 1163.476), ("raise", 3697.693)])
+def test_the_bound_is_the_known_value(bot, truth):
+    found = fourbet.exploit(bot, hands=200, seed=1)
+    assert found.lower_bound and found.ci95 < 0.3 * truth
+    assert abs(found.mbb_per_hand - truth) <= 1.5 * found.ci95 + 0.01
+
+
+def test_a_bot_that_gives_up_on_the_turn_is_told_so():
+    class Timid:
+        def act(self, view):
+            return "f" if view.street == 2 and view.to_call else "c"
+
+    found = fourbet.exploit(Timid, hands=100, seed=1)
+    assert found.mbb_per_hand > 2000
+    assert (found.spots[0].street, found.spots[0].facing_bet, found.spots[0].mix[0]) == (
+        "turn",
+        True,
+        1,
+    )
+
+
+def test_a_users_file_is_measured_and_its_faults_are_counted(cli, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Mine:\n    def act(self, view):\n        return 1 / 0\n"
+    )
+    found = cli("exploit", tmp_path / "mine.py", "--hands", 20, "--workers", 1, "--json").json
+    assert found["lower_bound"] and found["errors"] > 0 and found["mbb_per_hand"] > 500
+    assert "--boards" in cli("exploit", tmp_path / "mine.py", "--boards", 4).refusal
