@@ -45,6 +45,8 @@ def _in_a_new_folder(tmp_path, monkeypatch):
         ("mine.curve.csv", TUNE),
         ("mine.checkpoint", TUNE),
         ("mine.curve.json", ("train", "blueprint", "--out", "mine.safetensors", "--workers", 1)),
+        ("book", ("train", "book", "--out", "book")),
+        ("spot.solve", ("solve", "AA", "KK", "--board", "2c3d4h", "--pot", 20, "--out", "spot.solve")),
         ("report.pdf", ("report", "text.md")),
         ("submission.zip", ("export", "--rules", "nus")),
     ],
@@ -162,8 +164,10 @@ numSuits 4\nnumRanks 13\nnumHoleCards 2\nnumBoardCards 0 3 1 1"""
         (("match", "call", "call", "--rules", "a" * 300), "a" * 20),
         (("stats", "a" * 300), "a" * 20),
         (("match", "~nobodyhere/bot.py", "call"), "nobodyhere"),
+        (("exploit", "call", "--boards", 10**30, "--workers", 1), "At most 1,000,000 boards"),
+        (("exploit", "equity", "--hands", 10**11, "--workers", 1), "at most 1,000,000,000 hands"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_what_is_past_a_limit_is_refused(cli, command, cause):
     Path("uncapped.game").write_text(UNCAPPED)

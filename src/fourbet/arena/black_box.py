@@ -16,7 +16,7 @@ from fourbet.arena.dealer import derive_seed
 from fourbet.arena.exploit import Exploitability, Leak
 from fourbet.arena.games import Game, play_game
 from fourbet.arena.habits import Counts, count_habits, fit_habits
-from fourbet.arena.match import check_table, play_match
+from fourbet.arena.match import Terms, check_table, play_match
 from fourbet.arena.tally import Tally
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.recipe import Recipe
@@ -69,6 +69,7 @@ def bound_exploitability(
             "docs/exploitability.md describes."
         )
     started = time.perf_counter()
+    Terms(rules, hands or 1, seed)  # the limits of a match hold before the study begins
     check_table([bot], rules, 2)
     warm_up(rules)
     hands = hands or _affordable_hands(bot, rules)

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 import cloudpickle
 import distributed
 from distributed.comm import CommClosedError
+from distributed.comm.registry import get_backend
 
 from fourbet.errors import WorkerError
 from fourbet.workers.builds import this_build
@@ -150,6 +151,7 @@ def _connect(address: str) -> Any:
         parts = urlsplit(address if "://" in address else f"tcp://{address}")
         if not (parts.hostname and parts.port):  # Dask would guess, or start a cluster of its own
             raise ValueError("no host and port")
+        get_backend(parts.scheme)  # a client would find an unknown one only on its own thread
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError, ImportError) as error:
         raise WorkerError(

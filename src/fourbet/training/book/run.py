@@ -42,6 +42,7 @@ class Run:
     def __post_init__(self) -> None:
         if len(self.rules.bets) != 4 or not self.rules.is_holdem:
             raise MalformedError("A flop book is for hold'em with all four streets.")
+        PREFLOP.require_writable(self.folder / PREFLOP_NAME)
 
     @property
     def command(self) -> str:
