@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.figures import Figure, best_seconds
 from fourbet.odds import calculate
+from fourbet.odds.query import read_query
 from fourbet.odds.sampling import Sampler
-from fourbet.odds.spot import read_spot
 
 HAND, RANGE = "AhQs", "22+,A2s+,K9s+,QTs+,JTs,ATo+,KJo+"
 EVAL7_DEALS, BATCHES = 1_000_000, 50
@@ -30,6 +30,6 @@ def measure() -> Iterator[Figure]:
 
 
 def _deals_a_second(*hands: str) -> float:
-    sampler = Sampler(read_spot(hands, (), (), None, "poker"), breakdown=False)
+    sampler = Sampler(read_query(hands, (), (), None, "poker"), breakdown=False)
     seconds = best_seconds(lambda: [sampler(np.uint64(seed)) for seed in range(BATCHES)])
     return BATCHES * sampler.deals / seconds

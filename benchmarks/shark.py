@@ -26,8 +26,8 @@ from fourbet.bots.catalog import recipe_for
 from fourbet.bots.recipe import Recipe
 from fourbet.game.rules import RULE_SETS
 from fourbet.game.view import HandEnded, HandStarted
-from fourbet.odds.chances import equity_against_random
-from fourbet.odds.strength import outlook
+from fourbet.odds.random_hands import equity_against_random
+from fourbet.odds.strength import strength_and_potential
 from fourbet.workers import open_workers
 
 FULL_GAME, COURSE_GAME = 1000, 100
@@ -106,7 +106,9 @@ class ThresholdBot:
     def _strength(self, view):
         order = view.rules.showdown
         if view.board and not self._sees_draws:
-            return outlook(view.hole, view.board, cards_ahead=0, order=order).strength
+            return strength_and_potential(
+                view.hole, view.board, cards_ahead=0, order=order
+            ).strength
         seed = self._random.getrandbits(32)
         return equity_against_random(
             view.hole, view.board, 1, seed=seed, samples=self._samples, order=order

@@ -46,7 +46,10 @@ def _in_a_new_folder(tmp_path, monkeypatch):
         ("mine.checkpoint", TUNE),
         ("mine.curve.json", ("train", "blueprint", "--out", "mine.safetensors", "--workers", 1)),
         ("book", ("train", "book", "--out", "book")),
-        ("spot.solve", ("solve", "AA", "KK", "--board", "2c3d4h", "--pot", 20, "--out", "spot.solve")),
+        (
+            "spot.solve",
+            ("solve", "AA", "KK", "--board", "2c3d4h", "--pot", 20, "--out", "spot.solve"),
+        ),
         ("report.pdf", ("report", "text.md")),
         ("submission.zip", ("export", "--rules", "nus")),
     ],

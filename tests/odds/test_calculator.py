@@ -11,7 +11,7 @@ from fourbet.cards.holes import HOLES
 from fourbet.cards.notation import parse_cards
 from fourbet.odds import calculate, parse_range
 from fourbet.odds.calculator import sampled_odds
-from fourbet.odds.spot import read_spot
+from fourbet.odds.query import read_query
 from fourbet.workers import InProcess
 
 
@@ -49,7 +49,7 @@ def equities(odds):
 
 
 def sample(*hands, board="", dead="", players=None, breakdown=False, error=0.01, seed=1):
-    spot = read_spot(hands, board, dead, players, "poker")
+    spot = read_query(hands, board, dead, players, "poker")
     return sampled_odds(spot, breakdown, error, seed, InProcess())
 
 

@@ -6,8 +6,8 @@ import pytest
 from fourbet.cards.holes import hole_index
 from fourbet.cards.notation import DECK, parse_cards
 from fourbet.odds import calculate, parse_range
-from fourbet.odds.chances import equity_against_random
-from fourbet.odds.simulation import POOL_SIZE, STANDARD_ERROR, chance_of_winning, pool_of
+from fourbet.odds.random_hands import equity_against_random
+from fourbet.odds.simulation import POOL_SIZE, STANDARD_ERROR, equity_against_ranges, pool_of
 
 
 def pool(text):
@@ -37,12 +37,12 @@ def test_chances_have_the_stated_error_and_no_bias():
             calculate(hole, *ranges, board=board, workers=1).players[0].equity
             for ranges in ([first], [first, second])
         )
-        found = chance_of_winning(hole, board, [pool(first), pool(second)], [1.0, 0.3])
+        found = equity_against_ranges(hole, board, [pool(first), pool(second)], [1.0, 0.3])
         misses.append(found - 0.7 * alone - 0.3 * both)
     assert abs(np.mean(misses)) < 0.006
     assert np.sqrt(np.mean(np.square(misses))) < 1.1 * STANDARD_ERROR
 
 
 def test_a_range_that_cannot_be_dealt_counts_as_random():
-    found = chance_of_winning(parse_cards("AhQs"), (), [pool("AhKh")], [1.0])
+    found = equity_against_ranges(parse_cards("AhQs"), (), [pool("AhKh")], [1.0])
     assert found == pytest.approx(0.6444, abs=3 * STANDARD_ERROR)

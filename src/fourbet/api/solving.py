@@ -6,7 +6,7 @@ from typing import Literal
 from fourbet.arguments import PathLike, as_path, require_callable, whole_number
 from fourbet.cards.notation import CardsLike
 from fourbet.game.gamedef import RulesLike, as_rules
-from fourbet.odds.spot import RangeLike
+from fourbet.odds.query import RangeLike
 from fourbet.solver.solve.converging import Goal, Run, Status
 from fourbet.solver.solve.problem import read_problem
 from fourbet.solver.solve.solution import Solution, read_solution, solve_to_goal

@@ -4,7 +4,7 @@ import random
 
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.view import View
-from fourbet.odds.chances import equity_against_random
+from fourbet.odds.random_hands import equity_against_random
 
 SAMPLES = 500
 RAISING_EDGE = 1.3  # times an even share of the pot

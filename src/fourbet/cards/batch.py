@@ -21,20 +21,14 @@ def evaluate_many(hands: ArrayLike) -> NDArray[np.uint16]:
     Rows are checked, for repeated cards too. A contiguous array of `uint8` is the fastest.
     """
     cards = _as_bytes(hands)
-    count, size = cards.shape
-    scores = np.empty(count, np.uint16)
-    if count:
-        # Rows are read in place, eight bytes at a time, which would overrun the last one.
-        last = np.zeros(8, np.uint8)
-        last[:size] = cards[-1]
-        for rows, first, end in ((cards, 0, count - 1), (last, count - 1, count)):
-            if not score_rows(load_tables(), rows.reshape(-1), size, scores[first:end]):
-                raise _bad_row(cards)
+    scores = np.empty(len(cards), np.uint16)
+    if not score_rows(load_tables(), cards.reshape(-1), cards.shape[1], scores):
+        raise _bad_row(cards)
     return scores
 
 
 def score_holes(board: Sequence[int], order: Ranking = "poker") -> NDArray[np.uint16]:
-    """`showdown_score` of every pair in HOLES on three to five cards; 0 if the board blocks it."""
+    """`showdown_score` of every combo in HOLES on three to five cards; 0 for a blocked combo."""
     scores = np.empty(len(HOLES), np.uint16)
     fill_hole_scores(load_tables(order), HOLES, np.array(board, np.uint8), scores)
     return scores
@@ -60,7 +54,9 @@ def _as_bytes(hands: ArrayLike) -> NDArray[np.uint8]:
     except ValueError:  # rows of different lengths
         numbers = np.empty(0)
     if numbers.ndim != 2 or not 5 <= numbers.shape[1] <= 7 or numbers.dtype.kind not in "iu":
-        raise MalformedError("Give an array of integers with a row of five to seven cards a hand.")
+        raise MalformedError(
+            "Give an array of integers with a row of five to seven cards per hand."
+        )
     numbers = np.ascontiguousarray(numbers, numbers.dtype.newbyteorder("="))
     if numbers.itemsize == 1:
         return numbers.view(np.uint8)

@@ -52,7 +52,7 @@ def hand_name(cards: CardsLike, order: Ranking = "poker") -> str:
 
 
 def showdown_score(hole: Sequence[int], board: Sequence[int], order: Ranking = "poker") -> int:
-    """A number by which the higher hand wins. The cards are not checked."""
+    """A score at the showdown, where the higher wins. The cards are not checked."""
     score = _score((*hole, *board), order)
     if order == "poker":
         return score
@@ -66,7 +66,7 @@ def made_by(cards: Sequence[int], order: Ranking = "poker") -> Made:
 
 @functools.cache
 def made_hands(order: Ranking) -> list[Made]:
-    """Every distinct hand, weakest first. A hand's score is its place here, counted from 1."""
+    """Every distinct hand, weakest first. A hand's score is its index here, plus 1."""
     plain = (made_hand(ranks, suited=False, order=order) for ranks in rank_multisets(5))
     suited = (
         made_hand(ranks, suited=True, order=order) for ranks in itertools.combinations(range(13), 5)
@@ -75,7 +75,7 @@ def made_hands(order: Ranking) -> list[Made]:
 
 
 def rank_multisets(size: int) -> Iterator[tuple[int, ...]]:
-    """Every choice of `size` ranks that one deck allows."""
+    """Every multiset of `size` ranks, with at most four of each."""
     for ranks in itertools.combinations_with_replacement(range(13), size):
         if all(low != high for low, high in zip(ranks, ranks[4:], strict=False)):
             yield ranks

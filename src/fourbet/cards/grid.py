@@ -1,4 +1,4 @@
-"""Ranges on the 13 × 13 grid of starting hands, and back to text."""
+"""Show ranges on the 13 × 13 grid of starting hands, and write them back as text."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ def cell_weights(weights: Weights) -> dict[str, float]:
 
 
 def painted(weights: Weights, hands: Iterable[str], weight: float) -> Weights:
-    """A copy in which those starting hands have that weight."""
+    """A copy of the range in which the starting hands `hands` have `weight`."""
     weights = weights.copy()
     for name in hands:
         if name not in _HOLES_OF:

@@ -1,4 +1,4 @@
-"""The 1,326 pairs of hole cards, in the order that every array over hands uses."""
+"""The 1,326 combos of two hole cards, in the order that every array over hands uses."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ HOLES: NDArray[np.uint8] = np.array(
 )
 HOLE_COUNT = len(HOLES)
 
-# HOLDS[card, hole] says whether the pair holds the card.
+# HOLDS[card, hole] says whether the combo holds the card.
 HOLDS: NDArray[np.bool_] = (np.arange(52)[:, None, None] == HOLES).any(axis=2)
 
 
@@ -20,7 +20,7 @@ def _starting_hands() -> NDArray[np.uint8]:
     return np.array(np.where(suited, high * 13 + low, low * 13 + high), np.uint8)
 
 
-# Each pair's cell in the usual 13 × 13 grid: aces first, suited hands above the diagonal.
+# Each combo's cell in the usual 13 × 13 grid: aces first, suited hands above the diagonal.
 STARTING_HAND = _starting_hands()
 
 
@@ -31,5 +31,5 @@ def hole_index(hole: Sequence[int]) -> int:
 
 
 def holes_without(cards: Iterable[int]) -> NDArray[np.bool_]:
-    """Which pairs hold none of `cards`."""
+    """Card removal: a mask of the combos that none of `cards` blocks."""
     return np.logical_not(HOLDS[list(cards)].any(axis=0))

@@ -1,4 +1,4 @@
-"""Ranges as PokerStove and Equilab write them, read into a weight for each pair in HOLES."""
+"""Ranges as PokerStove and Equilab write them, read into a weight for each combo in HOLES."""
 
 import contextlib
 import functools
@@ -48,7 +48,7 @@ _EXAMPLES = "Write terms like AhKh, QQ, 22+, AJo+, A5s-A2s, 15% or QQ:0.5, with 
 
 
 def parse_range(text: str) -> Weights:
-    """The weight of each pair in HOLES. A pair named twice counts once, at its later weight."""
+    """The weight of each combo in HOLES. A combo that is named twice takes the later weight."""
     weights = np.zeros(HOLE_COUNT)
     with contextlib.suppress(MalformedError):
         weights[hole_index(parse_hole(text))] = 1
@@ -70,7 +70,7 @@ def parse_range(text: str) -> Weights:
 
 @functools.cache
 def starting_percentiles() -> NDArray[np.float64]:
-    """For each pair in HOLES, the share of pairs that rank higher, its own kind counting half."""
+    """For each combo, the share of combos that rank higher. Its own starting hand counts half."""
     cells = [STARTING_HAND_NAMES.index(name) for name in _BEST_FIRST.split()]
     sizes = np.bincount(STARTING_HAND)[cells]
     by_cell = np.empty(len(cells))

@@ -31,7 +31,7 @@ class Made(NamedTuple):
     """A made hand. The better of two compares greater."""
 
     category: Category
-    ranks: tuple[int, ...]  # those that define it, then the kickers
+    ranks: tuple[int, ...]  # the ranks that make the category, then the kickers
 
 
 def made_hand(ranks: Sequence[int], *, suited: bool, order: Ranking) -> Made:

@@ -32,10 +32,10 @@ class Tables(NamedTuple):
     """A hand's key is EMPTY_KEY plus its cards' `keys`; its mask is the sum of their `masks`."""
 
     keys: NDArray[np.uint64]
-    masks: NDArray[np.uint64]  # a bit a card, sixteen bits a suit
-    row_offsets: NDArray[np.uint32]  # a perfect hash of rank keys: each row slides to free slots
-    plain: NDArray[np.uint16]  # scores by hashed rank key
-    flushes: NDArray[np.uint16]  # scores by the ranks in one suit
+    masks: NDArray[np.uint64]  # one bit per card, sixteen bits per suit
+    row_offsets: NDArray[np.uint16]  # a perfect hash of rank keys, by row displacement
+    plain: NDArray[np.uint16]  # scores of hands without a flush, by hashed rank key
+    flushes: NDArray[np.uint16]  # scores of flushes, by the bitmask of the suit's ranks
     hole_breaks_ties: bool
 
 
@@ -110,7 +110,7 @@ def _build(order: Ranking) -> Arrays:
 
 
 def _pack(rows: list[dict[int, int]]) -> Arrays:
-    """Slide each row, fullest first, to where all its slots are free."""
+    """Build the perfect hash: displace each row, fullest first, until all its slots are free."""
     size = 2**_SLOT_BITS
     plain, offsets = [0] * size, [0] * len(rows)
     for index, row in sorted(enumerate(rows), key=lambda entry: -len(entry[1])):
@@ -118,4 +118,4 @@ def _pack(rows: list[dict[int, int]]) -> Arrays:
             offsets[index] += 1
         for slot, score in row.items():
             plain[(slot + offsets[index]) % size] = score
-    return {"row_offsets": np.array(offsets, np.uint32), "plain": np.array(plain, np.uint16)}
+    return {"row_offsets": np.array(offsets, np.uint16), "plain": np.array(plain, np.uint16)}

@@ -14,15 +14,15 @@ from fourbet.errors import MalformedError
 from fourbet.game.gamedef import RulesLike, as_holdem
 from fourbet.odds.enumeration import Deals, enumerate_boards, plan_enumeration
 from fourbet.odds.precision import require_error, sample_to_error
+from fourbet.odds.query import Query, RangeLike, read_query
 from fourbet.odds.sampling import CANNOT_BE_DEALT, Sampler
 from fourbet.odds.showdowns import BREAKDOWN, EQUITY, OUTCOMES, TIE, TIES, WEIGHT, WIN
-from fourbet.odds.spot import RangeLike, Spot, read_spot
-from fourbet.odds.strength import Outlook, outlook
+from fourbet.odds.strength import HandStrength, strength_and_potential
 from fourbet.workers import Progress, Workers, open_workers
 
 DEFAULT_ERROR = 0.0002
 ENUMERATION_SECONDS = 2.0
-_DEFAULT_MOST_BATCHES = 600
+_DEFAULT_MAX_BATCHES = 600
 _ROUNDING_NOISE = 1e-14
 
 
@@ -44,11 +44,11 @@ class CategoryOdds:
 @dataclass(frozen=True)
 class PlayerOdds:
     name: str
-    combinations: int  # that the known cards leave
+    combinations: int  # how many combos the range has after card removal
     equity: float  # the mean share of the pot
     ci95: float  # half the width of equity's interval; 0 if exact
-    win: float  # how often it takes the whole pot
-    tie: float  # how often it takes a part
+    win: float  # how often the player takes the whole pot
+    tie: float  # how often the player splits the pot
     breakdown: tuple[CategoryOdds, ...]  # from high card up, if asked for
 
 
@@ -76,12 +76,12 @@ def calculate(
     Exact if that is quick; otherwise sampled until each equity is within `error`, at 95%.
     """
     require_error(error)
-    spot = read_spot(hands, board, dead, players, as_holdem(rules or "standard").showdown)
-    jobs = plan_enumeration(spot, ENUMERATION_SECONDS)
+    query = read_query(hands, board, dead, players, as_holdem(rules or "standard").showdown)
+    jobs = plan_enumeration(query, ENUMERATION_SECONDS)
     with open_workers(workers, threads=True) as pool:
         if jobs is not None:
-            return exact_odds(spot, jobs, breakdown, pool)
-        return sampled_odds(spot, breakdown, error, seed, pool, progress)
+            return exact_odds(query, jobs, breakdown, pool)
+        return sampled_odds(query, breakdown, error, seed, pool, progress)
 
 
 def hand_strength(
@@ -92,48 +92,48 @@ def hand_strength(
     dead: CardsLike = (),
     cards_ahead: int = 1,
     rules: RulesLike | None = None,
-) -> Outlook:
+) -> HandStrength:
     """Exact strength against one range, and potential over one or two more cards."""
-    spot = read_spot([hole, against], board, dead, 2, as_holdem(rules or "standard").showdown)
-    if spot.sizes[0] > 1:
-        raise MalformedError(f"Strength is of one hand, such as AdQc, not of {spot.names[0]}.")
-    if len(spot.board) < 3:
+    query = read_query([hole, against], board, dead, 2, as_holdem(rules or "standard").showdown)
+    if query.sizes[0] > 1:
+        raise MalformedError(f"Strength is of one hand, such as AdQc, not of {query.names[0]}.")
+    if len(query.board) < 3:
         raise MalformedError("Strength and potential need a board of three to five cards.")
     if cards_ahead not in (0, 1, 2):
         raise MalformedError(f"Potential looks at most two cards ahead, not {cards_ahead}.")
-    cards = HOLES[spot.weights[0].argmax()].tolist()
-    return outlook(
+    cards = HOLES[query.weights[0].argmax()].tolist()
+    return strength_and_potential(
         cards,
-        spot.board,
-        spot.weights[1],
+        query.board,
+        query.weights[1],
         cards_ahead=cards_ahead,
-        order=spot.order,
-        dead=spot.dead,
+        order=query.order,
+        dead=query.dead,
     )
 
 
-def exact_odds(spot: Spot, jobs: list[Deals], breakdown: bool, workers: Workers) -> Odds:
-    parts = list(workers.map(functools.partial(enumerate_boards, spot, breakdown), jobs))
+def exact_odds(query: Query, jobs: list[Deals], breakdown: bool, workers: Workers) -> Odds:
+    parts = list(workers.map(functools.partial(enumerate_boards, query, breakdown), jobs))
     totals = np.sum(parts, axis=0)
-    return Odds(True, 0, _players(spot, totals, np.zeros(len(spot.names))))
+    return Odds(True, 0, _players(query, totals, np.zeros(len(query.names))))
 
 
 def sampled_odds(
-    spot: Spot,
+    query: Query,
     breakdown: bool,
     error: float | None,
     seed: int | None,
     workers: Workers,
     progress: Progress | None = None,
 ) -> Odds:
-    sampler = Sampler(spot, breakdown)
-    most = _DEFAULT_MOST_BATCHES if error is None else math.inf
-    sampled = sample_to_error(sampler, error or DEFAULT_ERROR, most, seed, workers, progress)
-    return Odds(False, sampled.batches * sampler.deals, _players(spot, *sampled[:2]))
+    sampler = Sampler(query, breakdown)
+    max_batches = _DEFAULT_MAX_BATCHES if error is None else math.inf
+    sampled = sample_to_error(sampler, error or DEFAULT_ERROR, max_batches, seed, workers, progress)
+    return Odds(False, sampled.batches * sampler.deals, _players(query, *sampled[:2]))
 
 
 def _players(
-    spot: Spot, totals: NDArray[np.float64], ci95: NDArray[np.float64]
+    query: Query, totals: NDArray[np.float64], ci95: NDArray[np.float64]
 ) -> tuple[PlayerOdds, ...]:
     if not totals.any():
         raise MalformedError(CANNOT_BE_DEALT)
@@ -142,7 +142,7 @@ def _players(
     return tuple(
         PlayerOdds(name, size, row[EQUITY], error, row[WIN], row[TIE], _breakdown(row[BREAKDOWN:]))
         for name, size, row, error in zip(
-            spot.names, spot.sizes, fractions.tolist(), ci95.tolist(), strict=True
+            query.names, query.sizes, fractions.tolist(), ci95.tolist(), strict=True
         )
     )
 

@@ -15,7 +15,7 @@ BOARD_SIZE = 5
 
 @functools.cache
 def hole_masks() -> NDArray[np.uint64]:
-    """The mask of each pair in HOLES."""
+    """The mask of each combo in HOLES."""
     masks: NDArray[np.uint64] = load_tables().masks[HOLES].sum(axis=1)
     return masks
 
@@ -37,7 +37,7 @@ def below(bits: np.uint64, count: int) -> np.uint64:
 
 @inlined
 def card_mask(card: int) -> np.uint64:
-    """As in Tables.masks. A helper that loops would count references to an array at each call."""
+    """`Tables.masks[card]` without the array, whose references Numba would count at each call."""
     return np.uint64(1) << np.uint64(16 * (card & 3) + (card >> 2))
 
 

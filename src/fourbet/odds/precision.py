@@ -11,21 +11,21 @@ from fourbet.errors import MalformedError
 from fourbet.odds.showdowns import EQUITY, WEIGHT
 from fourbet.workers import Progress, Workers
 
-_Z95 = 2.0  # Student's, for the few dozen batches that are usual
-_LEAST_ERROR = 1e-5
-_BATCHES_A_CHECK = 32
+_Z95 = 2.0  # Student's t, for the few dozen batches that are usual
+_MIN_ERROR = 1e-5
+_BATCHES_PER_CHECK = 32
 
 
 class Sampled(NamedTuple):
     totals: NDArray[np.float64]
-    ci95: NDArray[np.float64]  # of each row's equity
+    ci95: NDArray[np.float64]  # the half-width of the interval of each row's equity
     batches: int
 
 
 def sample_to_error(
     batch: Callable[[np.uint64], NDArray[np.float64]],
     error: float,
-    most_batches: float,
+    max_batches: float,
     seed: int | None,
     workers: Workers,
     progress: Progress | None,
@@ -35,13 +35,13 @@ def sample_to_error(
     batches = workers.map(batch, (np.uint64(seeds.random_raw()) for _ in itertools.count()))
     count, totals, moments = 0, np.zeros(1), np.zeros(1)
     while True:
-        latest = np.array(list(itertools.islice(batches, _BATCHES_A_CHECK)))
+        latest = np.array(list(itertools.islice(batches, _BATCHES_PER_CHECK)))
         latest_columns = latest[:, :, [WEIGHT, EQUITY]].astype(np.longdouble)
         count += len(latest)
         totals = totals + latest.sum(axis=0)
         moments = moments + np.einsum("bri,brj->rij", latest_columns, latest_columns)
         ci95 = _ratio_ci95(totals, moments, count)
-        needed = min(count * (ci95.max() / error) ** 2, most_batches)
+        needed = min(count * (ci95.max() / error) ** 2, max_batches)
         if count >= needed:
             return Sampled(totals, ci95, count)
         if progress:
@@ -49,16 +49,16 @@ def sample_to_error(
 
 
 def require_error(error: float | None) -> None:
-    if error is not None and not _LEAST_ERROR <= error < 1:
+    if error is not None and not _MIN_ERROR <= error < 1:
         raise MalformedError(
-            f"The error is a fraction from {_LEAST_ERROR:.5f} to 1, such as 0.001, not {error:g}."
+            f"The error is a fraction from {_MIN_ERROR:.5f} to 1, such as 0.001, not {error:g}."
         )
 
 
 def _ratio_ci95(
     totals: NDArray[np.float64], moments: NDArray[np.float64], count: int
 ) -> NDArray[np.float64]:
-    """By the delta method, from the batches' sums of products of weight and equity."""
+    """The interval of a ratio estimator, by the delta method, from the batches' second moments."""
     weight = totals[:, WEIGHT]
     if not weight.all():
         return np.ones(len(weight))

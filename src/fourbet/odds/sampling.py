@@ -1,7 +1,7 @@
 """Sampled odds: independent deals, made a block at a time in loops that never branch on a card.
 
-Ranges are dealt together, and all again if two share a card, which favours no player. Where
-that seldom succeeds, they are dealt in turn and each deal is weighted to undo the bias.
+Ranges are dealt by rejection sampling: all are dealt again if two share a card, which favours no
+player. A query is *crowded* if few deals are accepted, and then importance sampling takes over.
 """
 
 import itertools
@@ -17,27 +17,27 @@ from fourbet.cards.tables import Tables, load_tables
 from fourbet.errors import MalformedError
 from fourbet.jit import kernel
 from fourbet.odds.dealing import below, hole_masks, next_bits
+from fourbet.odds.query import Query
 from fourbet.odds.showdowns import (
     BLOCK,
     HOLE_CODES,
-    Block,
-    Tally,
+    Counts,
+    DealBlock,
     new_block,
-    new_tally,
+    new_counts,
     show_down,
     totals,
 )
-from fourbet.odds.spot import Spot
 
 CANNOT_BE_DEALT = (
     "These ranges cannot be dealt together: they need the same cards. "
     "Widen one, or seat fewer players."
 )
 _BLOCKS, _CROWDED_BLOCKS = 128, 16  # in a batch
-_BOARDS_A_CROWDED_DEAL = 4
+_BOARDS_PER_CROWDED_DEAL = 4
 _PILOT_BLOCKS = 400
-_LEAST_FIT = 0.03
-_LEAST_PROPOSED = 0.1  # of a range's mean weight: a rare pair may be the only one that fits
+_MIN_ACCEPTANCE = 0.03
+_MIN_PROPOSAL_WEIGHT = 0.1  # times a range's mean weight, since only a rare combo may fit
 
 
 class _Ranges(NamedTuple):
@@ -48,7 +48,7 @@ class _Ranges(NamedTuple):
     codes: NDArray[np.uint16]
     masks: NDArray[np.uint64]
     weights: NDArray[np.float64]  # each row adds up to 1
-    keep: NDArray[np.uint64]  # Walker's alias method: the chance, in 2**32, of keeping an option
+    keep: NDArray[np.uint64]  # Walker's alias method: the probability × 2**32 of keeping an option
     aliases: NDArray[np.uint64]  # and the option that is otherwise taken
 
 
@@ -71,51 +71,51 @@ class _Dealer(NamedTuple):
 
 
 class Sampler:
-    """Makes batches of `deals` showdowns for one spot."""
+    """Makes batches of `deals` showdowns for one query."""
 
-    def __init__(self, spot: Spot, breakdown: bool) -> None:
-        self._spot, self._breakdown = spot, breakdown
-        self._dealer = _dealer(spot)
-        self._crowded = self._chance_of_fitting() < _LEAST_FIT
+    def __init__(self, query: Query, breakdown: bool) -> None:
+        self._spot, self._breakdown = query, breakdown
+        self._dealer = _dealer(query)
+        self._crowded = self._acceptance_rate() < _MIN_ACCEPTANCE
         self.deals = BLOCK * (_CROWDED_BLOCKS if self._crowded else _BLOCKS)
 
     def __call__(self, seed: np.uint64) -> NDArray[np.float64]:
         """The totals of one batch."""
-        spot = self._spot
-        tally = new_tally(len(spot.names), spot.order, self._breakdown)
-        block = new_block(len(spot.names))
-        block.codes[:] = HOLE_CODES[spot.weights.argmax(axis=1), None]  # single hands stay put
+        query = self._spot
+        counts = new_counts(len(query.names), query.order, self._breakdown)
+        block = new_block(len(query.names))
+        block.codes[:] = HOLE_CODES[query.weights.argmax(axis=1), None]  # single hands stay put
         blocks = self.deals // BLOCK
-        _sample(load_tables(spot.order), self._dealer, self._crowded, blocks, seed, block, tally)
-        return totals(tally)
+        _sample(load_tables(query.order), self._dealer, self._crowded, blocks, seed, block, counts)
+        return totals(counts)
 
-    def _chance_of_fitting(self) -> float:
+    def _acceptance_rate(self) -> float:
         """Roughly how often the ranges, dealt without regard to each other, share no card."""
         block, used = new_block(len(self._spot.names)), np.empty(BLOCK, np.uint64)
         for seed in range(_PILOT_BLOCKS):
-            _deal_in_turn(self._dealer.ranges, np.uint64(seed), block, used)
+            _deal_by_importance(self._dealer.ranges, np.uint64(seed), block, used)
             if block.weights.any():
                 return float(block.weights.mean()) / (seed + 1)
         raise MalformedError(CANNOT_BE_DEALT)
 
 
-def _dealer(spot: Spot) -> _Dealer:
-    tables = load_tables(spot.order)
-    free = holes_without(set(DECK) - set(spot.unseen))
-    is_random = (spot.weights == free).all(axis=1)
-    sizes = np.array(spot.sizes)
+def _dealer(query: Query) -> _Dealer:
+    tables = load_tables(query.order)
+    free = holes_without(set(DECK) - set(query.unseen))
+    is_random = (query.weights == free).all(axis=1)
+    sizes = np.array(query.sizes)
     ranged = [at for at in np.argsort(sizes, kind="stable") if sizes[at] > 1 and not is_random[at]]
 
     def sets(size: int) -> _Sets:
-        cards = np.array(list(itertools.combinations(spot.unseen, size)), np.intp)
+        cards = np.array(list(itertools.combinations(query.unseen, size)), np.intp)
         return _Sets(tables.keys[cards].sum(axis=1), tables.masks[cards].sum(axis=1))
 
     return _Dealer(
-        _ranges(ranged, spot.weights[ranged]),
-        tables.keys[list(spot.board)].sum(initial=EMPTY_KEY),
-        tables.masks[list(spot.board)].sum(),
-        sets(max(spot.missing - 2, 0)),
-        sets(min(spot.missing, 2)),
+        _ranges(ranged, query.weights[ranged]),
+        tables.keys[list(query.board)].sum(initial=EMPTY_KEY),
+        tables.masks[list(query.board)].sum(),
+        sets(max(query.missing - 2, 0)),
+        sets(min(query.missing, 2)),
         np.flatnonzero(is_random),
         HOLE_CODES[free],
         hole_masks()[free],
@@ -154,16 +154,16 @@ def _sample(
     crowded: bool,
     blocks: int,
     state: np.uint64,
-    block: Block,
-    tally: Tally,
+    block: DealBlock,
+    counts: Counts,
 ) -> None:
     held, used = np.empty(BLOCK, np.uint64), np.empty(BLOCK, np.uint64)
     picks = np.empty(BLOCK, np.uint32)
     for number in range(blocks):
         if not crowded:
-            state = _deal_together(dealer.ranges, state, block, held)
-        elif number % _BOARDS_A_CROWDED_DEAL == 0:
-            state = _deal_in_turn(dealer.ranges, state, block, held)
+            state = _deal_by_rejection(dealer.ranges, state, block, held)
+        elif number % _BOARDS_PER_CROWDED_DEAL == 0:
+            state = _deal_by_importance(dealer.ranges, state, block, held)
         for deal in range(BLOCK):
             used[deal] = held[deal]
             block.keys[deal], block.masks[deal] = dealer.board_key, dealer.board_mask
@@ -176,14 +176,14 @@ def _sample(
             state = _draw(dealer.random_masks, state, used, picks)
             for deal in range(BLOCK):
                 block.codes[player, deal] = dealer.random_codes[picks[deal]]
-        show_down(tables, block, len(used), tally)
+        show_down(tables, block, len(used), counts)
 
 
 @kernel
 def _draw(
     masks: NDArray[np.uint64], state: np.uint64, used: NDArray[np.uint64], picks: NDArray[np.uint32]
 ) -> np.uint64:
-    """Give each deal one of `masks` that it has not used."""
+    """For each deal, pick one of `masks` that shares no card with the deal's `used`."""
     deal = np.uint64(0)
     while deal < BLOCK:
         state, bits = next_bits(state)
@@ -195,8 +195,8 @@ def _draw(
 
 
 @kernel
-def _deal_together(
-    ranges: _Ranges, state: np.uint64, block: Block, held: NDArray[np.uint64]
+def _deal_by_rejection(
+    ranges: _Ranges, state: np.uint64, block: DealBlock, held: NDArray[np.uint64]
 ) -> np.uint64:
     deal = np.uint64(0)
     while deal < BLOCK:
@@ -215,15 +215,15 @@ def _deal_together(
 
 
 @kernel
-def _deal_in_turn(
-    ranges: _Ranges, state: np.uint64, block: Block, held: NDArray[np.uint64]
+def _deal_by_importance(
+    ranges: _Ranges, state: np.uint64, block: DealBlock, held: NDArray[np.uint64]
 ) -> np.uint64:
     """Sequential importance sampling. A deal that leaves a player no option weighs nothing."""
     running = np.empty(HOLE_COUNT)
     for deal in range(BLOCK):
         cards, weight = np.uint64(0), 1.0
         for row in range(len(ranges.players)):
-            floor, total = _LEAST_PROPOSED / ranges.sizes[row], 0.0
+            floor, total = _MIN_PROPOSAL_WEIGHT / ranges.sizes[row], 0.0
             for option in range(ranges.sizes[row]):
                 fits = cards & ranges.masks[row, option] == 0
                 total += (ranges.weights[row, option] + floor) * fits

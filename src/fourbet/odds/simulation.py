@@ -1,4 +1,4 @@
-"""One hand's chance of winning against weighted ranges, simulated to a set standard error."""
+"""Monte Carlo equity of one hand against weighted ranges, to a set standard error."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,17 +16,17 @@ STANDARD_ERROR = 0.02
 POOL_SIZE = 2048
 
 Pool = NDArray[np.uint8]
-"""POOL_SIZE pairs of cards, in which each pair appears in proportion to its weight."""
+"""A range as POOL_SIZE combos, in which each appears in proportion to its weight."""
 
 _BATCH = 32  # deals between looks at the error
-_MOST_DRAWS = 32  # after which a range that the other cards block is taken as random
+_MAX_DRAWS = 32  # a range that is blocked so many times in a row is taken as random
 
 
 class _Batch(NamedTuple):
-    states: NDArray[np.uint64]  # each deal has its own stream, so like ranges get like deals
+    states: NDArray[np.uint64]  # a random stream per deal, for common random numbers
     used: NDArray[np.uint64]
-    counts: NDArray[np.intp]  # of the opponents who stay
-    rivals: NDArray[np.uint8]  # [deal, rival, card]
+    counts: NDArray[np.intp]  # how many opponents stay
+    holes: NDArray[np.uint8]  # [deal, opponent who stays, card]
 
 
 def pool_of(weights: NDArray[np.float32]) -> Pool:
@@ -35,24 +35,24 @@ def pool_of(weights: NDArray[np.float32]) -> Pool:
     return pool
 
 
-def chance_of_winning(
+def equity_against_ranges(
     hole: Sequence[int],
     board: Sequence[int],
     pools: Sequence[Pool],
-    staying: Sequence[float],
+    stay_probs: Sequence[float],
     order: Ranking = "poker",
 ) -> float:
-    """The mean share of the pot at a showdown that each opponent reaches with its `staying`.
+    """The mean share of the pot, if each opponent reaches the showdown with its `stay_probs`.
 
-    The deals are drawn from the cards themselves, so a question always gets the same answer.
+    The cards seed the deals, so a query always gets the same answer.
     """
     cards = np.array((*hole, *board), np.uint8)
-    return _simulate(load_tables(order), cards, np.concatenate(pools), np.array(staying))
+    return _simulate(load_tables(order), cards, np.concatenate(pools), np.array(stay_probs))
 
 
 @kernel
 def _fill_pool(holes: NDArray[np.uint8], weights: NDArray[np.float32], pool: Pool) -> None:
-    """Systematic sampling: mark where each pair's stretch of the pool starts, then fill them."""
+    """Systematic sampling: mark where each combo's stretch of the pool starts, then fill them."""
     marks = np.zeros(POOL_SIZE + 2, np.uint16)
     scale, position = POOL_SIZE / weights.sum(), 0.5
     for hole in range(len(holes)):
@@ -66,7 +66,7 @@ def _fill_pool(holes: NDArray[np.uint8], weights: NDArray[np.float32], pool: Poo
 
 @kernel
 def _simulate(
-    tables: Tables, cards: NDArray[np.uint8], pools: Pool, staying: NDArray[np.float64]
+    tables: Tables, cards: NDArray[np.uint8], pools: Pool, stay_probs: NDArray[np.float64]
 ) -> float:
     _, seen = key_and_mask(tables, cards)
     shown_key, shown_mask = key_and_mask(tables, cards[2:])
@@ -74,11 +74,11 @@ def _simulate(
         np.empty(_BATCH, np.uint64),
         np.empty(_BATCH, np.uint64),
         np.empty(_BATCH, np.intp),
-        np.empty((_BATCH, len(staying) + 1, 2), np.uint8),
+        np.empty((_BATCH, len(stay_probs) + 1, 2), np.uint8),
     )
     seeds, samples, shares, squares = seen, 0, 0.0, 0.0
     while not _is_precise(samples, shares, squares):
-        seeds = _deal_rivals(pools, staying, seeds, seen, batch)
+        seeds = _deal_opponents(pools, stay_probs, seeds, seen, batch)
         for deal in range(_BATCH):
             state, key, mask = batch.states[deal], shown_key, shown_mask
             for _card in range(BOARD_SIZE + 2 - len(cards)):
@@ -86,8 +86,8 @@ def _simulate(
                 key += tables.keys[card]
                 mask += card_mask(card)
             own, beaten, winners = hole_score(tables, key, mask, cards[0], cards[1]), False, 1
-            for rival in range(batch.counts[deal]):
-                first, second = batch.rivals[deal, rival, 0], batch.rivals[deal, rival, 1]
+            for stayer in range(batch.counts[deal]):
+                first, second = batch.holes[deal, stayer, 0], batch.holes[deal, stayer, 1]
                 score = hole_score(tables, key, mask, first, second)
                 beaten |= score > own
                 winners += score == own
@@ -98,21 +98,21 @@ def _simulate(
 
 
 @kernel
-def _deal_rivals(
-    pools: Pool, staying: NDArray[np.float64], seeds: np.uint64, seen: np.uint64, batch: _Batch
+def _deal_opponents(
+    pools: Pool, stay_probs: NDArray[np.float64], seeds: np.uint64, seen: np.uint64, batch: _Batch
 ) -> np.uint64:
     """Choose who stays in each deal of the batch, and give them cards."""
-    rivals = batch.rivals
+    holes = batch.holes
     for deal in range(_BATCH):
         seeds, state = next_bits(seeds)
         count, used = 0, seen
-        for opponent in range(len(staying)):
+        for opponent in range(len(stay_probs)):
             state, bits = next_bits(state)
-            rivals[deal, count, 0] = opponent
-            count += np.uint32(bits) < staying[opponent] * 2**32
-        for rival in range(count):
-            start = np.uint64(rivals[deal, rival, 0]) * np.uint64(POOL_SIZE)
-            for _draw in range(_MOST_DRAWS):
+            holes[deal, count, 0] = opponent
+            count += np.uint32(bits) < stay_probs[opponent] * 2**32
+        for stayer in range(count):
+            start = np.uint64(holes[deal, stayer, 0]) * np.uint64(POOL_SIZE)
+            for _draw in range(_MAX_DRAWS):
                 state, bits = next_bits(state)
                 place = start + below(bits, POOL_SIZE)
                 first, second = int(pools[place, 0]), int(pools[place, 1])
@@ -122,13 +122,13 @@ def _deal_rivals(
                 state, first = unused_card(state, used)
                 state, second = unused_card(state, used | card_mask(first))
             used |= card_mask(first) | card_mask(second)
-            rivals[deal, rival, 0], rivals[deal, rival, 1] = first, second
+            holes[deal, stayer, 0], holes[deal, stayer, 1] = first, second
         batch.states[deal], batch.used[deal], batch.counts[deal] = state, used, count
     return seeds
 
 
 @inlined
 def _is_precise(samples: int, shares: float, squares: float) -> bool:
-    # Two imagined wins and losses keep a one-sided start from ending the simulation early.
+    # Pseudocounts of two wins and two losses keep a one-sided start from ending the run early.
     variance = (squares + 2) / (samples + 4) - ((shares + 2) / (samples + 4)) ** 2
     return variance <= STANDARD_ERROR**2 * samples

@@ -16,8 +16,8 @@ from fourbet.game.gamedef import RulesLike, as_holdem
 from fourbet.jit import kernel
 from fourbet.odds.dealing import BOARD_SIZE, unused_card
 from fourbet.odds.precision import require_error, sample_to_error
+from fourbet.odds.query import require_table_size
 from fourbet.odds.showdowns import EQUITY, WEIGHT
-from fourbet.odds.spot import require_table_size
 from fourbet.workers import Progress, open_workers
 
 DEFAULT_ERROR = 0.002
@@ -29,7 +29,7 @@ class StartingHand(NamedTuple):
     name: str
     equity: float
     ci95: float
-    top: float  # the share of all pairs of hole cards that rank this high or higher
+    top: float  # the share of all combos that rank this high or higher
 
 
 def rank_starting_hands(
@@ -72,7 +72,7 @@ def _try_every_hole(
     state: np.uint64,
     totals: NDArray[np.float64],
 ) -> None:
-    """All hands meet the same boards and opponents, which steadies the order of close ones."""
+    """Common random numbers: all hands meet the same deals, which steadies their order."""
     for _deal in range(_DEALS):
         key, mask = np.uint64(EMPTY_KEY), np.uint64(0)
         for _card in range(BOARD_SIZE):

@@ -12,12 +12,12 @@ from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import BOARD_SIZE, key_and_mask
 
-BEHIND, LEVEL, AHEAD = range(3)
+BEHIND, TIED, AHEAD = range(3)
 _UNIFORM = np.ones(HOLE_COUNT)
 
 
-class Outlook(NamedTuple):
-    """Where a hand stands against one opponent. Being level counts as half of being ahead."""
+class HandStrength(NamedTuple):
+    """Hand strength and potential against one opponent. A tie counts as half of being ahead."""
 
     strength: float  # the chance of being ahead now
     positive: float  # the chance of pulling ahead, if behind now
@@ -25,11 +25,11 @@ class Outlook(NamedTuple):
 
     @property
     def effective(self) -> float:
-        """The chance of being ahead once those cards have come."""
+        """Effective hand strength: the chance of being ahead once the next cards have come."""
         return self.strength * (1 - self.negative) + (1 - self.strength) * self.positive
 
 
-def outlook(
+def strength_and_potential(
     hole: Sequence[int],
     board: Sequence[int],
     weights: NDArray[np.floating] | None = None,
@@ -37,27 +37,27 @@ def outlook(
     cards_ahead: int = 1,
     order: Ranking = "poker",
     dead: Sequence[int] = (),
-) -> Outlook:
+) -> HandStrength:
     """Exact strength and potential on three to five cards. The cards are not checked.
 
-    `weights` has an entry for each pair in HOLES. `cards_ahead` is 0, 1 or 2, and stops at the
+    `weights` has an entry for each combo in HOLES. `cards_ahead` is 0, 1 or 2, and stops at the
     river; with none to come, both potentials are 0.
     """
-    moves = np.zeros((3, 3))
-    _count_moves(
+    transitions = np.zeros((3, 3))
+    _count_transitions(
         load_tables(order),
         HOLES,
         _UNIFORM if weights is None else np.ascontiguousarray(weights, np.float64),
         np.array((*hole, *board), np.uint8),
         np.array(dead, np.uint8),
         min(cards_ahead, BOARD_SIZE - len(board)),
-        moves,
+        transitions,
     )
-    behind, level, ahead = moves.tolist()
-    return Outlook(
-        _ratio(sum(ahead) + sum(level) / 2, sum(behind + level + ahead)),
-        _ratio(behind[AHEAD] + (behind[LEVEL] + level[AHEAD]) / 2, sum(behind) + sum(level) / 2),
-        _ratio(ahead[BEHIND] + (ahead[LEVEL] + level[BEHIND]) / 2, sum(ahead) + sum(level) / 2),
+    behind, tied, ahead = transitions.tolist()
+    return HandStrength(
+        _ratio(sum(ahead) + sum(tied) / 2, sum(behind + tied + ahead)),
+        _ratio(behind[AHEAD] + (behind[TIED] + tied[AHEAD]) / 2, sum(behind) + sum(tied) / 2),
+        _ratio(ahead[BEHIND] + (ahead[TIED] + tied[BEHIND]) / 2, sum(ahead) + sum(tied) / 2),
     )
 
 
@@ -66,16 +66,16 @@ def _ratio(part: float, whole: float) -> float:
 
 
 @kernel
-def _count_moves(
+def _count_transitions(
     tables: Tables,
     holes: NDArray[np.uint8],
     weights: NDArray[np.float64],
     cards: NDArray[np.uint8],
     dead: NDArray[np.uint8],
     cards_ahead: int,
-    moves: NDArray[np.float64],
+    transitions: NDArray[np.float64],
 ) -> None:
-    """Add up moves[standing now, standing later] over opposing hands and cards to come."""
+    """Add up transitions[standing now, standing later] over opposing combos and run-outs."""
     seen = key_and_mask(tables, cards)[1] | key_and_mask(tables, dead)[1]
     key, mask = key_and_mask(tables, cards[2:])
     keys, masks = _runouts(tables, seen, cards_ahead)
@@ -98,14 +98,14 @@ def _count_moves(
                 ahead += own[runout] > other
                 behind += own[runout] < other
         now = _standing(own_now, hole_score(tables, key, mask, first, second))
-        moves[now, BEHIND] += weights[hole] * behind
-        moves[now, LEVEL] += weights[hole] * (dealt - ahead - behind)
-        moves[now, AHEAD] += weights[hole] * ahead
+        transitions[now, BEHIND] += weights[hole] * behind
+        transitions[now, TIED] += weights[hole] * (dealt - ahead - behind)
+        transitions[now, AHEAD] += weights[hole] * ahead
 
 
 @inlined
 def _standing(own: int, other: int) -> int:
-    return LEVEL + int(own > other) - int(own < other)
+    return TIED + int(own > other) - int(own < other)
 
 
 @kernel

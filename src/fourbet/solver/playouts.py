@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from fourbet.cards.holes import HOLDS, HOLES
 from fourbet.cards.notation import DECK
 from fourbet.odds.calculator import sampled_odds
-from fourbet.odds.spot import read_spot
+from fourbet.odds.query import read_query
 from fourbet.solver.abstraction.strength import moments_by_river
 from fourbet.solver.blueprint import MIXES, STEPS, Blueprint
 from fourbet.solver.deck import Board, holdem
@@ -166,5 +166,5 @@ def _play_out(
 def _edge(blueprint: Blueprint, hole: int, probs: NDArray[np.float64]) -> float:
     """Before the flop: the hand's chance to win a showdown, less its chance to lose one."""
     cards = [DECK[card] for card in HOLES[hole]]
-    spot = read_spot([cards, probs], (), (), None, blueprint.rules.showdown)
+    spot = read_query([cards, probs], (), (), None, blueprint.rules.showdown)
     return 2 * sampled_odds(spot, False, _EQUITY_ERROR, 0, InProcess(), None).players[0].equity - 1

@@ -16,7 +16,7 @@ from fourbet.cards.ranges import parse_range
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules, require_holdem
 from fourbet.odds import calculate
-from fourbet.odds.spot import read_spot
+from fourbet.odds.query import read_query
 from fourbet.room.explorer import explore
 from fourbet.web.dependencies import Chosen, Slowly
 from fourbet.web.shell import page
@@ -64,7 +64,7 @@ def read_fields(asked: Question) -> dict[str, Any]:
     """Each field of a question by itself: the cards that it names, or why it cannot be read."""
     return {
         "hands": [_reading(_only_hole, hand) for hand in asked.hands],
-        "board": _reading(lambda text: read_spot([], text, (), 2, "poker").board, asked.board),
+        "board": _reading(lambda text: read_query([], text, (), 2, "poker").board, asked.board),
         "dead": _reading(parse_cards, asked.dead),
     }
 

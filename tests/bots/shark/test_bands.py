@@ -7,7 +7,7 @@ from fourbet.bots.shark.bands import MIDDLES, bands_on, drift
 from fourbet.bots.shark.equities import EQUITY, grades
 from fourbet.cards.holes import HOLES, STARTING_HAND, holes_without
 from fourbet.cards.notation import parse_cards
-from fourbet.odds.chances import equity_against_random
+from fourbet.odds.random_hands import equity_against_random
 
 
 @pytest.mark.parametrize("order", ["poker", "course"])

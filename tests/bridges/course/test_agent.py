@@ -10,7 +10,7 @@ from fourbet.bridges.course.agent import bands, cards, habits
 from fourbet.bridges.course.agent.habits import CURVES, FORMS, KINSHIPS, Forecast, Question
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.notation import DECK, parse_cards
-from fourbet.odds.chances import equity_against_random
+from fourbet.odds.random_hands import equity_against_random
 
 BOARDS = "2c7d9s 2h7h9h KcKdKh2s 3s4s5s6s Ah2c3d4s9h TsJsQs2sKs 5d5h9d9c2d 7c7d7h7s2c"
 

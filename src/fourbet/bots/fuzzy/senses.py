@@ -10,7 +10,7 @@ from fourbet.bots.ring import situation
 from fourbet.cards.notation import DECK
 from fourbet.game.rules import Rules
 from fourbet.game.view import View
-from fourbet.odds.strength import outlook
+from fourbet.odds.strength import strength_and_potential
 from fourbet.opponents.model import Style
 from fourbet.opponents.reading import Reader
 
@@ -49,12 +49,13 @@ def weigh_stakes(view: View, reader: Reader, limits: Row) -> Stakes:
 def sense_hand(view: View, reader: Reader, opponents: Sequence[Expectation]) -> dict[str, float]:
     """Strength is against all the opponents, and potential against the most dangerous."""
     order, strength = view.rules.showdown, 1.0
-    outlooks = [
-        outlook(view.hole, view.board, reader.weights(each.seat), order=order) for each in opponents
+    strengths = [
+        strength_and_potential(view.hole, view.board, reader.weights(each.seat), order=order)
+        for each in opponents
     ]
-    for each in outlooks:
+    for each in strengths:
         strength *= each.strength
-    return {"strength": strength, "potential": min(outlooks).positive}
+    return {"strength": strength, "potential": min(strengths).positive}
 
 
 def sense_table(table: Style, opponents: Sequence[Expectation]) -> dict[str, float]:
@@ -70,4 +71,4 @@ def sense_table(table: Style, opponents: Sequence[Expectation]) -> dict[str, flo
 def warm_up(rules: Rules) -> None:
     """Load every kernel now, so that no decision waits for one."""
     situation.warm_up(rules.showdown)
-    outlook(DECK[:2], DECK[2:5], order=rules.showdown)
+    strength_and_potential(DECK[:2], DECK[2:5], order=rules.showdown)

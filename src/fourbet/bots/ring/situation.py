@@ -8,7 +8,7 @@ from fourbet.cards.notation import DECK, Cards
 from fourbet.cards.ranking import Ranking
 from fourbet.game.betting import button
 from fourbet.game.view import View
-from fourbet.odds.simulation import Pool, chance_of_winning, pool_of
+from fourbet.odds.simulation import Pool, equity_against_ranges, pool_of
 from fourbet.opponents.appeal import appeal
 from fourbet.opponents.clues import STAYS, Clue, weights_after
 from fourbet.opponents.reading import Reader
@@ -121,7 +121,9 @@ def _chance(
     staying: tuple[float, ...],
     order: Ranking,
 ) -> float:
-    return chance_of_winning(hole, board, [_pool(clues, order) for clues in ranges], staying, order)
+    return equity_against_ranges(
+        hole, board, [_pool(clues, order) for clues in ranges], staying, order
+    )
 
 
 @functools.lru_cache(maxsize=2048)

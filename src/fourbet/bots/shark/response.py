@@ -19,7 +19,7 @@ from fourbet.cards.holes import STARTING_HAND, hole_index
 from fourbet.cards.notation import DECK, Cards
 from fourbet.cards.ranking import Ranking
 from fourbet.game.actions import FLOP, PREFLOP, RIVER, TURN
-from fourbet.odds.chances import equity_against_random
+from fourbet.odds.random_hands import equity_against_random
 from fourbet.solver.lanes import Floats
 
 _RIVERS = 44  # that can come, once both hands are known

@@ -18,7 +18,7 @@ from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.tree import Node, node_at
 from fourbet.game.view import View
-from fourbet.odds.chances import equity_against_random
+from fourbet.odds.random_hands import equity_against_random
 from fourbet.solver.blueprint import MIXES, STEPS, Blueprint, Codes
 from fourbet.solver.tree import betting_tree
 

@@ -14,7 +14,7 @@ from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.actions import STREETS
 from fourbet.game.betting import Betting, replay
 from fourbet.game.rules import Rules, require_holdem
-from fourbet.odds.spot import RangeLike, read_spot
+from fourbet.odds.query import RangeLike, read_query
 from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.lines import Decision, Lines, checked_to
@@ -103,7 +103,7 @@ def read_problem(
 ) -> Problem:
     if len(require_holdem(rules).bets) != len(STREETS):
         raise MalformedError(f"A solve needs all four streets, which the {rules.name} rules lack.")
-    spot = read_spot([first, second], board, (), 2, rules.showdown)
+    spot = read_query([first, second], board, (), 2, rules.showdown)
     if len(spot.board) < 3:
         raise MalformedError(
             f"A board to solve has 3, 4 or 5 cards, not {len(spot.board)}. Give one like Ks9d5c."

@@ -1,4 +1,4 @@
-"""One player's chances at the table, sampled quickly enough for every decision of a bot."""
+"""Monte Carlo equity against random hands, quick enough for every decision of a bot."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A question for the calculator, read and checked: ranges, a board and dead cards."""
+"""A query to the calculator, parsed and checked: ranges, a board and dead cards."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,15 +13,15 @@ from fourbet.cards.ranking import Ranking
 from fourbet.errors import MalformedError
 from fourbet.odds.dealing import BOARD_SIZE
 
-MOST_PLAYERS = 10
+MAX_PLAYERS = 10
 
 RangeLike = CardsLike | NDArray[np.floating]
-"""A range as text, two cards, or a weight for each pair in HOLES."""
+"""A range as text, two cards, or a weight for each combo in HOLES."""
 
 
-class Spot(NamedTuple):
+class Query(NamedTuple):
     names: tuple[str, ...]
-    weights: Weights  # [player, hole], at most 1; zero where a known card blocks the pair
+    weights: Weights  # [player, hole], at most 1; zero where a known card blocks the combo
     board: Cards
     dead: Cards
     unseen: Cards  # neither face up, dead, nor in a player's only hand
@@ -29,7 +29,7 @@ class Spot(NamedTuple):
 
     @property
     def sizes(self) -> list[int]:
-        """How many pairs each player may hold."""
+        """How many combos each player may hold."""
         return [int(np.count_nonzero(row)) for row in self.weights]
 
     @property
@@ -38,13 +38,13 @@ class Spot(NamedTuple):
         return BOARD_SIZE - len(self.board)
 
 
-def read_spot(
+def read_query(
     hands: Sequence[RangeLike],
     board: CardsLike,
     dead: CardsLike,
     players: int | None,
     order: Ranking,
-) -> Spot:
+) -> Query:
     """Seats that `hands` leaves empty get random hands."""
     players = max(len(hands), 2) if players is None else players
     require_table_size(players)
@@ -63,12 +63,12 @@ def read_spot(
     )
     weights = np.array(rows)
     unseen = _remove_known_cards(names, weights, face_up + out)
-    return Spot(names, weights / weights.max(axis=1, keepdims=True), face_up, out, unseen, order)
+    return Query(names, weights / weights.max(axis=1, keepdims=True), face_up, out, unseen, order)
 
 
 def require_table_size(players: int) -> None:
-    if not 2 <= players <= MOST_PLAYERS:
-        raise MalformedError(f"Odds are for 2 to {MOST_PLAYERS} players, not {players}.")
+    if not 2 <= players <= MAX_PLAYERS:
+        raise MalformedError(f"Odds are for 2 to {MAX_PLAYERS} players, not {players}.")
 
 
 def _read_range(hand: RangeLike) -> tuple[str, Weights]:
@@ -83,7 +83,7 @@ def _read_range(hand: RangeLike) -> tuple[str, Weights]:
 
 
 def _remove_known_cards(names: Sequence[str], weights: Weights, known: Cards) -> Cards:
-    """Take out the pairs that cannot be dealt, and return the cards whose place is unknown."""
+    """Apply card removal to `weights`, and return the cards whose place is unknown."""
     taken, undecided = list(known), list(range(len(names)))
     while True:
         for player in undecided:
