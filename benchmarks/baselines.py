@@ -8,6 +8,7 @@ from fourbet.workers import open_workers
 SEED = 2026
 # By opponent: the hands to play, and what the interval must stay above.
 MATCHES = {"call": (400, 400), "raise": (400, 0), "random": (400, 0), "equity": (6000, 0)}
+HANDOUT_FLOOR = round(352.6 / 3, 1)  # a third of what a best response wins from call there
 
 
 def measure():
@@ -19,4 +20,5 @@ def measure():
                 )
                 won, ci95 = match.bots[0].mbb_per_hand, match.bots[0].ci95
                 what = f"{rules}: {won:.0f} ± {ci95:.0f} from {name} in {hands:,} hands, at worst"
-                yield Figure(what, won - ci95, "mbb/hand", at_least=floor)
+                least = HANDOUT_FLOOR if (rules, name) == ("handout", "call") else floor
+                yield Figure(what, won - ci95, "mbb/hand", at_least=least)

@@ -8,7 +8,7 @@ from fourbet.bots.baselines import CardAgnostic
 from fourbet.cards.holes import HOLES, hole_index
 from fourbet.game.actions import CALL, RAISE
 from fourbet.game.tree import node_at
-from fourbet.opponents.appeal import LEVELS, appeal
+from fourbet.opponents.hand_ordering import LEVELS, hand_ordering
 from fourbet.solver.strategy import Grouped
 
 HANDS, SEED = 40_000, 2026
@@ -31,7 +31,7 @@ class Thresholds:
         self._rules = rules
 
     def groups(self, board):
-        return np.searchsorted(self.LINES, appeal(tuple(board), "poker").levels / LEVELS)
+        return np.searchsorted(self.LINES, hand_ordering(tuple(board), "poker").levels / LEVELS)
 
     def act(self, view):
         group = self.groups(view.board)[hole_index(view.hole)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from benchmarks.figures import Figure
 from benchmarks.learning import RULES, mean_of, winnings
 from fourbet.arena.dealer import Table, deals
-from fourbet.arena.statistics import Floats
+from fourbet.arena.statistics import Doubles
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.fuzzy import Fuzzy
 from fourbet.game.actions import Action
@@ -28,12 +28,12 @@ class Timed(Fuzzy):
         return action
 
 
-def play(opponent: str, seats: int, **options: bool) -> Floats:
+def play(opponent: str, seats: int, **options: bool) -> Doubles:
     table = [recipe_for("fuzzy").with_options(**options), *[recipe_for(opponent)] * (seats - 1)]
     return winnings(table, HANDS[opponent, seats], SEED, rotations=seats)[..., 0]
 
 
-def strength(opponent: str, seats: int, won: Floats) -> Iterator[Figure]:
+def strength(opponent: str, seats: int, won: Doubles) -> Iterator[Figure]:
     found = mean_of(won)
     least = -50 if opponent == "ring" else 0
     yield Figure(f"against {seats - 1} {opponent}", found.mean, "mbb")
@@ -41,7 +41,7 @@ def strength(opponent: str, seats: int, won: Floats) -> Iterator[Figure]:
     yield Figure("  the interval's low end", found.mean - found.half_width(), "mbb", at_least=least)
 
 
-def added(part: str, whole: Floats) -> Iterator[Figure]:
+def added(part: str, whole: Doubles) -> Iterator[Figure]:
     """Deal by deal, so that the luck of the cards cancels."""
     lead = mean_of(whole - play(*PARTS_TRIED_AT, **{part: False}))
     yield Figure(f"added by the {part}", lead.mean, "mbb")

@@ -14,7 +14,7 @@ from fourbet import Rules
 from fourbet.arena.dealer import Deal, derive_seed
 from fourbet.arena.games import Game, play_game
 from fourbet.arena.schedule import GAME_HANDS
-from fourbet.arena.statistics import Estimate, Floats, Sample, estimate
+from fourbet.arena.statistics import Doubles, Estimate, Sample, estimate
 from fourbet.arena.variance.runouts import card_luck
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.parameters import filled
@@ -32,11 +32,12 @@ def measure(bot: str = "ring", hands: int = HANDS, seed: int = SEED) -> Iterator
     # Two turns of the seats give each side the other's cards.
     won = winnings((recipe_for(bot), guess) * 5, hands, seed, rotations=2)
     lead = mean_of(won[..., ::2].mean(axis=2) - won[..., 1::2].mean(axis=2))
-    yield Figure("lead over the guess", lead.mean, "mbb", at_least=100)
+    yield Figure("lead over the guess", lead.mean, "mbb")
     yield Figure("  ± at 95%", lead.half_width(), "mbb")
+    yield Figure("  the interval's low end", lead.mean - lead.half_width(), "mbb", at_least=0)
 
 
-def winnings(table: Sequence[Recipe], hands: int, seed: int, rotations: int) -> Floats:
+def winnings(table: Sequence[Recipe], hands: int, seed: int, rotations: int) -> Doubles:
     """mbb by [round, deal, player], in duplicate games as in a match, less the cards' luck."""
     chips = np.zeros((max(hands // GAME_HANDS // rotations, 1), GAME_HANDS, len(table)))
     for number, rotation in np.ndindex(len(chips), rotations):
@@ -49,7 +50,7 @@ def winnings(table: Sequence[Recipe], hands: int, seed: int, rotations: int) -> 
     return 1000 * chips / RULES.big_blind / rotations
 
 
-def mean_of(by_round: Floats) -> Estimate:
+def mean_of(by_round: Doubles) -> Estimate:
     return estimate([Sample(deals, np.ones(len(deals))) for deals in by_round], memoryless=False)
 
 

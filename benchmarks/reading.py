@@ -41,7 +41,7 @@ def bits_gained(name: str, hands: int) -> list[float]:
         ratios = [
             (weights := onlooker.reader.weights(seat))[hole_index(hole)] * np.count_nonzero(weights)
             for seat, hole in enumerate(hand.holes)
-            if hand.players[seat] and onlooker.reader.clues[seat]
+            if hand.players[seat] and onlooker.reader.observed[seat]
         ]
         if ratios:
             gains.append(float(np.log2(ratios).mean()))

@@ -35,8 +35,8 @@ GAMES = {  # by their length. Against champion, a full game takes a core-minute 
     FULL_GAME: {"call": 2, "raise": 2, "equity": 2, "thresholds": 8, "trap": 4, "champion": 4},
     COURSE_GAME: {"call": 6, "raise": 6, "equity": 12, "thresholds": 12, "trap": 4, "champion": 4},
 }
-LEAST_WON = {"call": 950, "raise": 2500, "champion": -40, "trap": -60}
-LEAST_RATIO = 1.5  # to what blueprint wins
+MIN_WON = {"call": 950, "raise": 2500, "champion": -40, "trap": -60}
+MIN_RATIO = 1.5  # to what blueprint wins
 STYLES = ("tight", "loose", "never bluffing", "folding free checks")
 
 
@@ -163,7 +163,7 @@ def mean_of_games(won):
 
 def _against_baseline(opponent, settings, workers):
     won = _match(settings.shark, opponent, settings, workers)
-    yield _won(f"from {opponent}", won, settings, LEAST_WON[opponent])
+    yield _won(f"from {opponent}", won, settings, MIN_WON[opponent])
 
 
 def _against_equity(opponent, settings, workers):
@@ -192,7 +192,7 @@ def _against_sound(opponent, settings, workers):
     won, countered, seconds = zip(*games, strict=True)
     found = estimate([Sample(game, np.ones(len(game))) for game in won], memoryless=False)
     what = "from the trap's second half" if opponent == "trap" else f"from {opponent}"
-    yield _won(what, (found.mean, found.half_width()), settings, LEAST_WON[opponent])
+    yield _won(what, (found.mean, found.half_width()), settings, MIN_WON[opponent])
     yield Figure(f"  of those {sum(map(len, won)):,} hands, countered", sum(countered), "hands")
     milliseconds = 1000 * np.concatenate(seconds)
     yield Figure(f"  mean of {len(milliseconds):,} decisions", milliseconds.mean(), "ms")
@@ -251,7 +251,7 @@ def _won(what, won, settings, least=None):
 
 
 def _compared(what, shark, blueprint, settings):
-    yield _won(what, shark, settings, least=round(LEAST_RATIO * max(blueprint[0], 0)))
+    yield _won(what, shark, settings, least=round(MIN_RATIO * max(blueprint[0], 0)))
     yield _won("  blueprint wins", blueprint, settings)
 
 

@@ -82,10 +82,27 @@ def random_strategy(game, seed, free_folds=True):
     return TableStrategy(table)
 
 
+class EvenChance:
+    """Deals each board in turn and averages every iteration, so a short run has little noise."""
+
+    def __init__(self, game):
+        self._rng = np.random.default_rng(0)
+        last = list(game.deck.boards(len(game.deck.board_sizes) - 1))
+        self._boards = itertools.chain.from_iterable(
+            map(self._rng.permutation, itertools.repeat(last))
+        )
+
+    def permutation(self, size):
+        return next(self._boards)
+
+    def random(self, shape):
+        return self._rng.random(shape) * [[0], [1], [1]]
+
+
 def solve(game, iterations, adversary_share=0):
     streets, bucketing = betting_tree(game.rules), Lossless(game.deck)
     tables = new_tables(streets, bucketing)
-    solver, rng = Solver(streets, game.deck, bucketing, tables), np.random.default_rng(0)
+    solver, rng = Solver(streets, game.deck, bucketing, tables), EvenChance(game)
     solver.iterate(range(1, iterations + 1), rng, adversary_share)
     table = {}
     for board in game.boards():
@@ -98,5 +115,5 @@ def solve(game, iterations, adversary_share=0):
 
 
 def exploitability(game, source):
-    """In big blinds a hand."""
+    """In big blinds per hand."""
     return Responder(game.rules, game.deck, source).respond(()).gains[0, 0]

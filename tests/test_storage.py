@@ -93,6 +93,7 @@ def test_an_unwritable_place_is_named(stored):
             TABLE.save_json(place, {})
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need rights there")
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "file")
     TABLE.save_json(tmp_path / "link", {"seed": 2})

@@ -34,14 +34,11 @@ def test_it_explains_a_strong_hand_and_a_weak_one(champion, board, history):
     assert weak["range"]["KQo"] > 2 * weak["range"]["72o"]
 
 
-def test_what_it_plays_is_worth_nearly_most(champion):
-    """The search also guards against other ranges, so a single hand may give up a little."""
-    losses = []
+def test_what_it_plays_is_worth_most(champion):
     for hole in ("AhKh", "Ts8s", "9c8d", "5d5c", "Jc3d", "AsQd"):
         said = champion.analyse(view_of(STANDARD, hole, "Qh9h4c7s", "rc/crc/cr"))
         played = sum(said["mix"][name] * value for name, value in said["values"].items())
-        losses.append(max(said["values"].values()) - played)
-    assert max(losses) < 0.15 and np.mean(losses) < 0.04
+        assert played > max(said["values"].values()) - 0.05
 
 
 def test_the_nuts_are_worth_the_pot_where_the_betting_is_capped(champion):

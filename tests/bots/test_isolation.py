@@ -49,7 +49,10 @@ def test_a_failed_decision_is_one_fold_and_the_bot_keeps_its_memory(play, accide
 
 @pytest.mark.parametrize(
     ("death", "detail"),
-    [("os._exit(3)", "status 3"), ("os.kill(os.getpid(), signal.SIGKILL)", "signal 9")],
+    [
+        ("os._exit(3)", "status 3"),
+        ("os.kill(os.getpid(), 9)", "status 9" if os.name == "nt" else "signal 9"),
+    ],
 )
 def test_a_dead_process_is_replaced_and_told_of_the_hand(play, death, detail):
     tally = play(

@@ -30,7 +30,7 @@ def test_json_follows_the_arguments_whatever_a_bot_prints(cli, tmp_path):
 @pytest.mark.parametrize(
     ("bots", "verdict"),
     [
-        (("fold", "raise"), "raise beat fold by 750 ± 0 mbb a hand."),
+        (("fold", "raise"), "raise beat fold by 750 ± 0 mbb per hand."),
         (("call", "call"), "Too close to call: the bots are level."),
         (("random", "random", "--raw"), "Too close to call: random"),
     ],

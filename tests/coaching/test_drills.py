@@ -8,14 +8,14 @@ import pytest
 
 from fourbet import Hand, MalformedError
 from fourbet.bots.blueprint import BlueprintBot
-from fourbet.coaching.drills import Question, deal_question
+from fourbet.coaching.drills import DrillSpot, deal_spot
 from fourbet.coaching.progress import Progress
 from fourbet.coaching.topics import RULES, Topic, read_topic
 from fourbet.game.actions import CALL, FOLD, RAISE
 from fourbet.game.situations import Situation, occasion_of
 
 PREFLOP_SIX = Topic(6, street=0)
-ACES = Question("AsAh", "", "", 6)
+ACES = DrillSpot("AsAh", "", "", 6)
 
 
 def test_spots_are_dealt_as_often_as_they_arise_in_play():
@@ -29,7 +29,7 @@ def test_spots_are_dealt_as_often_as_they_arise_in_play():
             view = hand.view()
             arisen[kind(view)] += view.seat == 1
             hand.act(bot.act(view))
-    dealt = Counter(kind(deal_question(Topic(3, seat=1), rng).view()) for _ in range(400))
+    dealt = Counter(kind(deal_spot(Topic(3, seat=1), rng).view()) for _ in range(400))
     for each, count in arisen.items():
         share = count / arisen.total()
         assert dealt[each] / 400 == pytest.approx(share, abs=4 * (share / 400) ** 0.5 + 0.005)
@@ -45,7 +45,7 @@ def test_spots_are_dealt_as_often_as_they_arise_in_play():
 )
 def test_a_leak_deals_only_its_own_spots(key):
     topic = read_topic(leak=key)
-    view = deal_question(topic, random.Random(2)).view()
+    view = deal_spot(topic, random.Random(2)).view()
     assert topic.leak_key == key and (len(view.stacks), view.street) == (topic.seats, topic.street)
     assert occasion_of(view) == (topic.stance, topic.situation)
 
@@ -53,7 +53,7 @@ def test_a_leak_deals_only_its_own_spots(key):
 def test_a_spot_that_never_arises_is_refused(monkeypatch):
     monkeypatch.setattr("fourbet.coaching.drills._MAX_HANDS", 200)
     with pytest.raises(MalformedError, match="almost never"):
-        deal_question(Topic(6, None, 0, "in the big blind", Situation.STEAL), random.Random(0))
+        deal_spot(Topic(6, None, 0, "in the big blind", Situation.STEAL), random.Random(0))
 
 
 @pytest.mark.parametrize(

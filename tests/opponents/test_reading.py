@@ -11,8 +11,8 @@ from fourbet.cards.ranking import Category
 from fourbet.game.hand import act_with_events
 from fourbet.game.view import HandStarted
 from fourbet.odds import parse_range
-from fourbet.opponents.appeal import appeal
-from fourbet.opponents.clues import Clue, likelihoods, weights_after
+from fourbet.opponents.hand_ordering import hand_ordering
+from fourbet.opponents.range_updates import ObservedAction, likelihoods, weights_after
 from fourbet.opponents.reading import Reader
 from fourbet.opponents.tendencies import Shares
 
@@ -61,17 +61,17 @@ def test_true_cards_are_likelier_than_under_uniform_weights():
     bots[0].observe = reader.observe
     for hand in Table(RULES, bots, 200).play(deals(1, 6)):
         for seat, hole in enumerate(hand.holes):
-            if hand.players[seat] and reader.clues[seat]:
+            if hand.players[seat] and reader.observed[seat]:
                 weights = reader.weights(seat)
                 bits.append(np.log2(weights[hole_index(hole)] * np.count_nonzero(weights)))
     assert np.mean(bits) > 3 * np.std(bits) / np.sqrt(len(bits))
 
 
 def test_reweighing_agrees_with_its_slow_twin():
-    first = Clue((), Shares(0.5, 0.2), "r")
-    second = Clue(parse_cards("Kh9h2c"), Shares(0.3, 0.1), "c")
+    first = ObservedAction((), Shares(0.5, 0.2), "r")
+    second = ObservedAction(parse_cards("Kh9h2c"), Shares(0.3, 0.1), "c")
     before = weights_after((first,), "poker") * holes_without(second.board)
-    levels, curve = appeal(second.board, "poker").levels, likelihoods(second.shares, "c")
+    levels, curve = hand_ordering(second.board, "poker").levels, likelihoods(second.shares, "c")
     places = [before[levels < level].sum() + before[levels == level].sum() / 2 for level in levels]
     after = before * np.interp(places / before.sum(), np.linspace(0, 1, len(curve)), curve)
     assert weights_after((first, second), "poker") == pytest.approx(after / after.sum(), rel=0.03)
@@ -84,7 +84,7 @@ def test_likelihoods_keep_the_players_shares():
 
 def test_outs_agree_with_their_slow_twin():
     board = parse_cards("Th9h2c")
-    outs = appeal(board, "poker").outs
+    outs = hand_ordering(board, "poker").outs
     for index in np.flatnonzero(holes_without(board))[::5]:
         cards = (*HOLES[index].tolist(), *board)
         made = [made_by((*cards, card)).category for card in DECK if card not in cards]
@@ -95,7 +95,7 @@ def test_outs_agree_with_their_slow_twin():
 @pytest.mark.parametrize("order", ["poker", "course"])
 def test_on_the_river_appeal_is_strength_cubed(order):
     board = parse_cards("Th9h2c3h9s")
-    possible, levels = holes_without(board), appeal(board, order).levels
+    possible, levels = holes_without(board), hand_ordering(board, order).levels
     scores = np.array([showdown_score(hole, board, order) for hole in HOLES[possible].tolist()])
     strengths = (scores[:, None] >= scores).mean(axis=1)
     assert levels[possible].tolist() == (1 + 254 * strengths**3).astype(int).tolist()

@@ -68,7 +68,11 @@ def test_best_response_to_a_random_strategy_matches(game):
 
 @each_game
 def test_cfr_converges(game):
-    early, late = solve(game, 1000), solve(game, 30_000)
-    expected = openspiel_exploitability(game, late)
-    assert exploitability(game, late) == pytest.approx(expected, abs=1e-5)
-    assert expected < min(0.07, exploitability(game, early) / 3)
+    source = solve(game, 30_000)
+    expected = openspiel_exploitability(game, source)
+    assert exploitability(game, source) == pytest.approx(expected, abs=1e-5)
+    assert expected < 0.03
+
+
+def test_cfr_converges_against_the_river_adversary():
+    assert exploitability(LEDUC, solve(LEDUC, 8000, adversary_share=1)) < 0.1

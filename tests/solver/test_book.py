@@ -14,7 +14,7 @@ from fourbet.odds import calculate
 from fourbet.solver.book import coding
 from fourbet.solver.book.files import load_book, part_path, read_book
 from fourbet.solver.book.preflop import matchups, preflop_tree
-from fourbet.solver.book.solving import Effort, Lookahead
+from fourbet.solver.book.solving import FlopEffort, LaterStreets
 from fourbet.solver.search.tables import as_probs
 from fourbet.training.book import margins, presets
 from fourbet.training.book.order import solving_order
@@ -75,9 +75,9 @@ def test_the_shipped_play_before_the_flop_has_the_games_known_value():
 
 
 def test_a_book_trains_resumes_and_plays(tmp_path, monkeypatch):
-    rules, tiny = RULE_SETS["nus"], Lookahead(4, 4, 4)
+    rules, tiny = RULE_SETS["nus"], LaterStreets(4, 4, 4)
     monkeypatch.setitem(
-        presets.PRESETS, "quick", presets.Preset(Sampling(1, 3, tiny), Effort(4, 2, tiny))
+        presets.PRESETS, "quick", presets.Preset(Sampling(1, 3, tiny), FlopEffort(4, 2, tiny))
     )
     monkeypatch.setattr(
         "fourbet.training.book.preflop.all_in_margins", lambda ranking: 0 * matchups()

@@ -68,8 +68,10 @@ def test_one_thread_resumes_to_the_very_same_tables(tmp_path):
         assert np.array_equal(table, named(state.tables)[name])
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
-def test_the_command_resumes_after_it_is_stopped(cli, tmp_path, stop):
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs Unix's signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_the_command_resumes_after_it_is_stopped(cli, tmp_path, name):
+    stop = getattr(signal, name)
     run, state = Run(tmp_path / "w.safetensors"), fresh_state()
     state.iterations = 8000  # just short of a point of the curve, which shows that it is running
     state.save(run.checkpoint)

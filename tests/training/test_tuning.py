@@ -9,7 +9,7 @@ from fourbet.bots.parameters import TUNED, Parameter
 from fourbet.bots.recipe import Recipe
 from fourbet.training.tuning import pool
 from fourbet.training.tuning.method import Task
-from fourbet.training.tuning.run import Plan, Run
+from fourbet.training.tuning.run import TuningConfig, TuningRun
 from fourbet.training.tuning.trials import TrialPlayer
 from fourbet.training.tuning.verdict import judge
 
@@ -67,17 +67,19 @@ def test_q_follows_the_handouts_rule():
 
 def test_a_timid_bot_learns_to_play_more_hands(nervous, tmp_path):
     against = [Recipe("raise", "fourbet.bots.baselines:Raiser")]
-    run = Run(Plan(nervous, "", Rules(), "q", 3600, 1, against=against), tmp_path / "out.json")
+    run = TuningRun(
+        TuningConfig(nervous, "", Rules(), "q", 3600, 1, against=against), tmp_path / "out.json"
+    )
     points = list(run.play(4))
     assert run.parameters["least_rank"] < 12
     assert [point.hands for point in points] == [3600, 7200, 10800, 14400]
 
 
 def test_a_resumed_run_equals_an_unbroken_one(nervous, tmp_path):
-    plan = Plan(nervous, "", Rules(), "q", 280, seed=3)
-    list(Run(plan, tmp_path / "whole.json").play(3))
-    next(Run(plan, tmp_path / "broken.json").play(3))
-    assert [point.round for point in Run(plan, tmp_path / "broken.json").play(3)] == [2, 3]
+    plan = TuningConfig(nervous, "", Rules(), "q", 280, seed=3)
+    list(TuningRun(plan, tmp_path / "whole.json").play(3))
+    next(TuningRun(plan, tmp_path / "broken.json").play(3))
+    assert [point.round for point in TuningRun(plan, tmp_path / "broken.json").play(3)] == [2, 3]
     assert (tmp_path / "whole.json").read_text() == (tmp_path / "broken.json").read_text()
 
 

@@ -7,7 +7,7 @@ from fourbet.cards.isomorphism import canonical_boards
 from fourbet.errors import MalformedError
 from fourbet.game.gamedef import RulesLike, as_rules
 from fourbet.training.book.presets import PRESETS
-from fourbet.training.book.run import Run, resumed_run
+from fourbet.training.book.run import BookRun, resumed_run
 from fourbet.workers import Progress
 from fourbet.workers.choosing import WorkersLike, workers_for
 
@@ -35,7 +35,7 @@ def train_book(
     count = len(canonical_boards(3)) if flops is None else whole_number("flops", flops, 0)
     seed = None if seed is None else whole_number("seed", seed, 0)
     require_callable("progress", progress)
-    run = resumed_run(folder, given, preset, seed) or Run(
+    run = resumed_run(folder, given, preset, seed) or BookRun(
         folder, given or as_rules("standard"), preset or "quick", choose_seed(seed)
     )
     with workers_for(workers, scheduler) as pool:

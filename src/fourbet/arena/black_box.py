@@ -16,7 +16,7 @@ from fourbet.arena.dealer import derive_seed
 from fourbet.arena.exploit import Exploitability, Leak
 from fourbet.arena.games import Game, play_game
 from fourbet.arena.habits import Counts, count_habits, fit_habits
-from fourbet.arena.match import Terms, check_table, play_match
+from fourbet.arena.match import MatchConfig, check_table, play_match
 from fourbet.arena.tally import Tally
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.recipe import Recipe
@@ -69,7 +69,7 @@ def bound_exploitability(
             "docs/exploitability.md describes."
         )
     started = time.perf_counter()
-    Terms(rules, hands or 1, seed)  # the limits of a match hold before the study begins
+    MatchConfig(rules, hands or 1, seed)  # the limits of a match hold before the study begins
     check_table([bot], rules, 2)
     warm_up(rules)
     hands = hands or _affordable_hands(bot, rules)
@@ -137,10 +137,10 @@ def _weak_spots(
     )
     sound, spots = fit_habits(*halves), []
     counter = functools.partial(Counter, spots_of(rules), rules.showdown, all_in=math.inf)
-    whole, places = counter(model).promise, np.unravel_index(np.arange(KIND_COUNT), KINDS)
+    whole, places = counter(model).expected_value, np.unravel_index(np.arange(KIND_COUNT), KINDS)
     for facing_bet, street in np.ndindex(KINDS[:2]):
         kinds = (places[0] == facing_bet) & (places[1] == street)
-        gain = 1000 * (whole - counter(np.where(kinds[:, None], sound, model)).promise)
+        gain = 1000 * (whole - counter(np.where(kinds[:, None], sound, model)).expected_value)
         if gain >= _TRIFLE and counts[0][:, kinds].any():
             mixes = _mix(counts[:, :, kinds]), _mix(halves.sum(axis=0)[:, :, kinds])
             spots.append(WeakSpot(STREETS[street], bool(facing_bet), gain, *mixes))

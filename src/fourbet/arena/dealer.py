@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self, TypeGuard, cast
 
 from fourbet.arena.referee import Referee
-from fourbet.arena.saved_game import OWN_BOT, RecordedHand, SavedGame, Settings
+from fourbet.arena.saved_game import OWN_BOT, RecordedHand, SavedGame, TableConfig
 from fourbet.arena.shuffles import Deal as Deal
 from fourbet.arena.shuffles import checked_deal, derive_deal_seed
 from fourbet.arena.shuffles import deals as deals
@@ -83,7 +83,7 @@ class Table:
         if isinstance(bots, str) or not isinstance(bots, Sequence):
             raise MalformedError(f"Give a list of players, such as [None, 'shark'], not {bots!r}.")
         self.rules = as_rules(rules)
-        self._settings = settings = Settings(
+        self._settings = settings = TableConfig(
             self.rules,
             tuple(map(_stored_name, bots)),
             whole_number("hands", hands, 0),

@@ -8,7 +8,7 @@ import numpy as np
 
 from fourbet.arena.dealer import PlayedHand, Table, deals, derive_seed
 from fourbet.arena.shuffles import derive_deal_seed
-from fourbet.arena.statistics import Floats
+from fourbet.arena.statistics import Doubles
 from fourbet.arena.tally import Tally
 from fourbet.bots.hosting.entry import Entry, Hosted, UsersCode
 from fourbet.bots.hosting.faults import BotError, LoadError, as_load_error, describe_error
@@ -41,8 +41,8 @@ class Game:
 
 @dataclass(frozen=True)
 class GameResult:
-    net: Floats  # [hand, player], in chips
-    corrected: Floats  # the same with luck taken out, where it is
+    net: Doubles  # [hand, player], in chips
+    corrected: Doubles  # the same with luck taken out, where it is
     tallies: list[Tally]
     known: list[bool]  # by player: whether it is known to have kept to a stated strategy
     hands: list[PlayedHand]  # if they were to be kept
@@ -142,7 +142,7 @@ class _Absent:
         raise BotError(describe_error(self.failure))
 
 
-def _net_by_player(hands: list[PlayedHand], seats: int) -> Floats:
+def _net_by_player(hands: list[PlayedHand], seats: int) -> Doubles:
     net = [[0] * seats for _ in hands]
     for row, hand in zip(net, hands, strict=True):
         for player, chips in zip(hand.players, hand.net, strict=True):
@@ -152,7 +152,7 @@ def _net_by_player(hands: list[PlayedHand], seats: int) -> Floats:
 
 def _without_luck(
     game: Game, hands: list[PlayedHand], strategies: list[Strategy | None]
-) -> tuple[Floats, list[Strategy | None]]:
+) -> tuple[Doubles, list[Strategy | None]]:
     """The corrected chips, and the strategies that could be trusted for them."""
     from fourbet.arena.variance.luck import without_luck  # and with it Numba
 

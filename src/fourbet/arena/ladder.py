@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from fourbet.arena.games import Game, GameResult, play_game, seated
-from fourbet.arena.match import Terms, conclude, in_rounds
+from fourbet.arena.match import MatchConfig, conclude, in_rounds
 from fourbet.arena.results import BotResult, MatchResult, Round, estimate_of
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.hosting.entry import Hosted
@@ -77,31 +77,31 @@ def play_challenge(
     The match stops for futility after any round that leaves the challenger's whole 99% interval
     below zero. It never stops early for a win, so the looks add no false wins.
     """
-    bots, terms = _match_of((challenger, holder), rules, hands, seed)
+    bots, config = _match_of((challenger, holder), rules, hands, seed)
     rounds: list[Round] = []
-    for games in in_rounds(terms, len(bots), map(play, terms.games(bots))):
+    for games in in_rounds(config, len(bots), map(play, config.games(bots))):
         rounds.append(games)
         so_far = estimate_of(rounds, 0, rules)
         if so_far.mean + so_far.half_width(_FUTILITY_ALPHA) < 0:
             break
-    return conclude(bots, terms, rounds)
+    return conclude(bots, config, rounds)
 
 
 def play_pairing(first: Recipe, second: Recipe, rules: Rules, hands: int, seed: int) -> MatchResult:
     """A match of the final. Its margin counts, so it is always played out."""
-    bots, terms = _match_of((first, second), rules, hands, seed)
-    return conclude(bots, terms, list(in_rounds(terms, 2, map(play_game, terms.games(bots)))))
+    bots, config = _match_of((first, second), rules, hands, seed)
+    return conclude(bots, config, list(in_rounds(config, 2, map(play_game, config.games(bots)))))
 
 
 def _match_of(
     bots: Sequence[Recipe | None], rules: Rules, hands: int, seed: int
-) -> tuple[list[Recipe], Terms]:
+) -> tuple[list[Recipe], MatchConfig]:
     game_hands = min(GAME_HANDS, (hands + 1) // 2)
     seconds = SECONDS_TO_SPARE + SECONDS_A_HAND * game_hands
     clocked = [
         Recipe(bot.name, _Entry(bot, seconds)) if bot else recipe_for(BASELINE) for bot in bots
     ]
-    return clocked, Terms(rules, hands, seed, game_hands)
+    return clocked, MatchConfig(rules, hands, seed, game_hands)
 
 
 @dataclass(frozen=True)

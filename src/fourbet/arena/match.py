@@ -38,7 +38,7 @@ _HANDS_BEFORE_A_LOOK = 1000  # fewer have too rough a mean for the interval to b
 
 
 @dataclass(frozen=True)
-class Terms:
+class MatchConfig:
     """What is played. The fields are the options of `fourbet match`."""
 
     rules: Rules
@@ -122,7 +122,7 @@ def play_match(
     rules = as_rules(rules)
     if time_limit is not None:
         rules = dataclasses.replace(rules, time_limit=positive_number("time_limit", time_limit))
-    terms = Terms(rules, hands, choose_seed(seed), game_hands, stack, raw, aivat)
+    config = MatchConfig(rules, hands, choose_seed(seed), game_hands, stack, raw, aivat)
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         bots = [bots, "blueprint"]
     recipes = [recipe_for(bot, python, think_ms) for bot in bots]
@@ -132,14 +132,14 @@ def play_match(
         check_table(recipes, rules, len(recipes))
         if log is not None and not callable(log):
             names = distinct([recipe.name for recipe in recipes])
-            log = closing.enter_context(hand_log(as_path("log", log), rules, names, terms.seed))
-        _compile(terms.method(len(recipes)), rules)
-        games = terms.games(recipes, log is not None)
+            log = closing.enter_context(hand_log(as_path("log", log), rules, names, config.seed))
+        _compile(config.method(len(recipes)), rules)
+        games = config.games(recipes, log is not None)
         results = _all_present(recipes, _play_all(games, pool, log))
-        played = in_rounds(terms, len(recipes), _reported(results, hands, progress, log))
+        played = in_rounds(config, len(recipes), _reported(results, hands, progress, log))
         if until_decided:
-            return conclude(recipes, terms, *_until_decided(played, terms, recipes))
-        return conclude(recipes, terms, list(played))
+            return conclude(recipes, config, *_until_decided(played, config, recipes))
+        return conclude(recipes, config, list(played))
 
 
 def check_bot(recipe: Recipe, rules: Rules) -> Entry | None:
@@ -150,22 +150,22 @@ def check_bot(recipe: Recipe, rules: Rules) -> Entry | None:
         raise MalformedError(f"{recipe.name} cannot start. {error}") from error
 
 
-def in_rounds(terms: Terms, seats: int, results: Iterator[GameResult]) -> Iterator[Round]:
-    for lengths in terms.rounds(seats):
+def in_rounds(config: MatchConfig, seats: int, results: Iterator[GameResult]) -> Iterator[Round]:
+    for lengths in config.rounds(seats):
         yield list(itertools.islice(results, len(lengths)))
 
 
 def conclude(
-    bots: Sequence[Recipe], terms: Terms, rounds: list[Round], alpha: float = ALPHA
+    bots: Sequence[Recipe], config: MatchConfig, rounds: list[Round], alpha: float = ALPHA
 ) -> MatchResult:
     results = [
-        sum_up(bot.name, rounds, player, terms.rules, alpha) for player, bot in enumerate(bots)
+        sum_up(bot.name, rounds, player, config.rules, alpha) for player, bot in enumerate(bots)
     ]
     sides = []
     for players in _players_by_bot(bots):
-        found = estimate_of(rounds, players, terms.rules)
+        found = estimate_of(rounds, players, config.rules)
         sides.append(Side(bots[players[0]].name, players, found.mean, found.half_width(alpha)))
-    return MatchResult(terms.rules, terms.seed, terms.method(len(bots)), results, rounds, sides)
+    return MatchResult(config.rules, config.seed, config.method(len(bots)), results, rounds, sides)
 
 
 def _players_by_bot(bots: Sequence[Recipe]) -> list[list[int]]:
@@ -239,21 +239,21 @@ def _reported(
 
 
 def _until_decided(
-    played: Iterator[Round], terms: Terms, bots: Sequence[Recipe]
+    played: Iterator[Round], config: MatchConfig, bots: Sequence[Recipe]
 ) -> tuple[list[Round], float]:
     """Stop once the first bot's interval leaves out zero. Return the rounds, and its alpha.
 
     The looks are fixed beforehand and share the 5% between them, so all their intervals hold at
     once, and the one at which play stops does too.
     """
-    planned, (first, *others) = terms.rounds(len(bots)), _players_by_bot(bots)
+    planned, (first, *others) = config.rounds(len(bots)), _players_by_bot(bots)
     players = first if others else [0]  # a table of one bot sums to zero
     looks = schedule.looks(len(planned), math.ceil(_HANDS_BEFORE_A_LOOK / sum(planned[0])))
     alpha = ALPHA / len(looks)
     rounds: list[Round] = []
     for look in looks:
         rounds += itertools.islice(played, look - len(rounds))
-        found = estimate_of(rounds, players, terms.rules)
+        found = estimate_of(rounds, players, config.rules)
         if abs(found.mean) > found.half_width(alpha):
             break
     return rounds, alpha

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fourbet.arena.match import Terms
+from fourbet.arena.match import MatchConfig
 from fourbet.bots.catalog import BUILT_IN
 from fourbet.bots.hosting.bundle import Bundle
 from fourbet.bots.hosting.entry import UsersCode
@@ -34,7 +34,7 @@ _RELEASED_RULES = (
 _DID_NOT_LOAD = re.compile(r"It cannot be loaded|Cannot load |It [^\n]* while loading")
 
 
-def pairing_path(folder: Path, bots: tuple[Recipe, Recipe], config: Terms) -> Path:
+def pairing_path(folder: Path, bots: tuple[Recipe, Recipe], config: MatchConfig) -> Path:
     """Where the pairing is kept. One that release 0.1.0 finished is moved there."""
     path = folder / "pairings" / f"{key_of(bots, config)}.json"
     if not path.exists() and all(map(_outlasts_upgrades, bots)):
@@ -77,10 +77,10 @@ def _both_loaded(record: Record) -> bool:
     return not any(map(_DID_NOT_LOAD.match, faults))
 
 
-def _released_key(bots: tuple[Recipe, Recipe], config: Terms) -> str:
+def _released_key(bots: tuple[Recipe, Recipe], config: MatchConfig) -> str:
     rules = _fields(config.rules, _RELEASED_RULES)
-    terms = f"Terms(rules=Rules({rules}), {_fields(config, _RELEASED_CONFIG)})"
-    return _hash(f"('0.1.0', ({', '.join(map(_released_recipe, bots))}), {terms})")
+    shown = f"Terms(rules=Rules({rules}), {_fields(config, _RELEASED_CONFIG)})"
+    return _hash(f"('0.1.0', ({', '.join(map(_released_recipe, bots))}), {shown})")
 
 
 def _released_recipe(bot: Recipe) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fourbet.arena.games import GameResult
-from fourbet.arena.statistics import Estimate, Floats, Sample, estimate
+from fourbet.arena.statistics import Doubles, Estimate, Sample, estimate
 from fourbet.arena.tally import Tally
 from fourbet.game.actions import CALL, FOLD, RAISE
 from fourbet.game.rules import Rules
@@ -100,7 +100,7 @@ class MatchResult:
 
 def sample_of(games: Round, players: int | list[int], rules: Rules) -> Sample:
     """A player's mbb, or the mean of several players', summed over the duplicates of each deal."""
-    totals: Floats = np.zeros(max(len(game.net) for game in games))
+    totals: Doubles = np.zeros(max(len(game.net) for game in games))
     hands = np.zeros_like(totals)
     for game in games:
         totals[: len(game.net)] += game.corrected[:, np.atleast_1d(players)].mean(axis=1)

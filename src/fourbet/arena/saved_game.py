@@ -28,7 +28,7 @@ class RecordedHand(NamedTuple):
         return self
 
 
-class Settings(NamedTuple):
+class TableConfig(NamedTuple):
     """What a table was opened with."""
 
     rules: Rules
@@ -40,7 +40,7 @@ class Settings(NamedTuple):
 
 
 class SavedGame(NamedTuple):
-    settings: Settings
+    settings: TableConfig
     record: Sequence[RecordedHand]
     stacks: Sequence[int]
     hands_left: int
@@ -73,7 +73,7 @@ class SavedGame(NamedTuple):
             for hand in content["record"]
         ]
         state = content["stacks"], content["hands_left"], content["shuffles"]
-        return SavedGame(Settings(**fields), record, *state)
+        return SavedGame(TableConfig(**fields), record, *state)
 
     def require_same_seats(self, bots: object, path: Path) -> None:
         """`bots` must seat people and bots as the game did, or be None if all are built in."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 
 ROUNDS_TO_STAND_ALONE = 20
 # Of the test for rounds that differ. With fewer degrees of freedom than these, a false alarm would
@@ -20,8 +20,8 @@ _FALSE_ALARM, _AMPLE_DF = 0.005, 8
 class Sample(NamedTuple):
     """One round of one bot, by deal. Duplicate hands share a deal, so they count as one draw."""
 
-    totals: Floats
-    hands: Floats
+    totals: Doubles
+    hands: Doubles
 
 
 class Estimate(NamedTuple):
@@ -79,7 +79,7 @@ def _variance_ratio_bar(df: int) -> float:
     return (1 - spread + NormalDist().inv_cdf(1 - false_alarm) * math.sqrt(spread)) ** 3
 
 
-def _ratio(totals: Floats, hands: Floats) -> Estimate:
+def _ratio(totals: Doubles, hands: Doubles) -> Estimate:
     mean, df = float(totals.sum() / hands.sum()), len(totals) - 1
     squares = float(np.square(totals - mean * hands).sum())
     return Estimate(mean, math.sqrt(squares * len(totals) / max(df, 1)) / float(hands.sum()), df)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fourbet.arena.dealer import derive_seed
 from fourbet.arena.games import play_game
-from fourbet.arena.match import Terms, conclude, in_rounds
+from fourbet.arena.match import MatchConfig, conclude, in_rounds
 from fourbet.arena.pairings import PAIRING as PAIRING
 from fourbet.arena.pairings import Record, pairing_path
 from fourbet.arena.results import MatchResult, chips_a_game
@@ -29,7 +29,7 @@ class RoundRobin(NamedTuple):
 
 class _Pairing(NamedTuple):
     bots: tuple[Recipe, Recipe]
-    config: Terms
+    config: MatchConfig
     path: Path
 
 
@@ -41,7 +41,7 @@ def remembered_seed(folder: Path) -> int | None:
 
 def play_tournament(
     bots: Sequence[Recipe],
-    config: Terms,
+    config: MatchConfig,
     folder: Path,
     workers: Workers,
     progress: Progress = lambda done, total: None,
@@ -78,7 +78,7 @@ def play_tournament(
     return RoundRobin([records[each.path] for each in scored], absent)
 
 
-def _pairing(bots: tuple[Recipe, Recipe], config: Terms, folder: Path) -> _Pairing:
+def _pairing(bots: tuple[Recipe, Recipe], config: MatchConfig, folder: Path) -> _Pairing:
     """Each pairing has deals of its own, so their errors are independent."""
     config = dataclasses.replace(config, seed=derive_seed(config.seed, *(bot.name for bot in bots)))
     return _Pairing(bots, config, pairing_path(folder, bots, config))

@@ -14,7 +14,7 @@ from fourbet.game.actions import ACTION_NAMES, RAISE, Action
 from fourbet.game.view import View
 from fourbet.solver.strategy import Strategy, ask
 
-Mix = tuple[float, float, float]  # the chances of fold, call and raise
+Mix = tuple[float, float, float]  # the probabilities of fold, call and raise
 
 
 def require_heads_up(view: View) -> None:
@@ -40,8 +40,8 @@ def stated_mixes(
     strategy: Strategy, board: Cards, history: str, live: NDArray[np.bool_], *, may_raise: bool
 ) -> NDArray[np.float32]:
     """[hand, action] at one decision. A raise that is not allowed is a call."""
-    groups, chances = ask(strategy, board, [history], live)
-    mixes: NDArray[np.float32] = chances[0].astype(np.float32)
+    groups, probs = ask(strategy, board, [history], live)
+    mixes: NDArray[np.float32] = probs[0].astype(np.float32)
     if not may_raise:
         mixes[:, 1] += mixes[:, 2]
         mixes[:, 2] = 0

@@ -72,6 +72,6 @@ def acpc(
     else:
         results.print(
             f"{bot}: {signed(sum(winnings))} chips in {counted(len(winnings), 'hand')}, "
-            f"{signed(rate.mean)} {plus_minus(ci95)} mbb a hand (95%), seed {seed}.",
+            f"{signed(rate.mean)} {plus_minus(ci95)} mbb per hand (95%), seed {seed}.",
             soft_wrap=True,
         )

@@ -14,7 +14,7 @@ from fourbet.game.actions import STREETS, Action
 from fourbet.game.view import Event, View
 
 
-class PlayedHand(NamedTuple):
+class OwnHand(NamedTuple):
     number: int
     decisions: list[tuple[View, Action]]  # the person's
 
@@ -37,11 +37,11 @@ def show_mix(view: View, thought: Mapping[str, Any]) -> None:
     labels = labels_at(view)
     for name in sensible_actions(view):
         value = thought["values"].get(name)
-        worth = "" if value is None or name == "fold" else f", {value:+.2f} big blinds over folding"
-        say(f"    {labels[name]:<14}{thought['mix'][name]:>4.0%} of the time{worth}")
+        gain = "" if value is None or name == "fold" else f", {value:+.2f} big blinds over folding"
+        say(f"    {labels[name]:<14}{thought['mix'][name]:>4.0%} of the time{gain}")
 
 
-def show_review(hand: PlayedHand | None) -> None:
+def show_review(hand: OwnHand | None) -> None:
     """What each of the person's decisions cost, or why that cannot be said."""
     from fourbet.coaching.pricing import verdict_on
 

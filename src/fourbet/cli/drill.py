@@ -14,7 +14,7 @@ from fourbet.cli.options import POSITIVE, SeedOption, choose_seed
 from fourbet.cli.output import counted
 from fourbet.cli.person import offers_at, read_action
 from fourbet.cli.terminal import Leaving, ask, faces, say
-from fourbet.coaching.progress import Progress, Score
+from fourbet.coaching.progress import DrillScore, Progress
 from fourbet.coaching.topics import read_topic
 from fourbet.game.actions import STREETS, Action
 from fourbet.game.hand import BOARD_SIZES
@@ -100,7 +100,7 @@ def _ask_action(view: View) -> Action:
             return action
 
 
-def _sum_up(score: Score, missed: int, path: Path) -> None:
+def _sum_up(score: DrillScore, missed: int, path: Path) -> None:
     say(
         Text(f"\n{score.right:,} of {score.answered:,} right in this drill so far", "bold"),
         f", at a cost of {score.cost / score.answered:.2f} big blinds a spot. "

@@ -14,7 +14,7 @@ from fourbet.histories.sources import find_files
 from fourbet.storage import require_apart
 from fourbet.text import printable
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 FileArgument = Annotated[
     Path, Parameter(name="FILE", help="Hand histories: files, folders or archives.")
@@ -33,9 +33,9 @@ def read_and_report(files: Sequence[Path], tally: Tally) -> Iterator[HandRecord]
     if not (tally.hands or tally.skipped or tally.rejected):
         _refuse(files, tally)
     faults = tally.faults()
-    for fault in faults[:MOST_LISTED]:
+    for fault in faults[:MAX_LISTED]:
         notices.print(printable(fault))
-    if more := len(faults[MOST_LISTED:]):
+    if more := len(faults[MAX_LISTED:]):
         notices.print(f"And {more:,} more, which `fourbet stats --json` lists.")
 
 

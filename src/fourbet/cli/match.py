@@ -164,7 +164,7 @@ def _show_sides(sides: list[Side]) -> None:
 
 def _verdict(entries: list[tuple[str, BotResult | Side]]) -> str:
     (name, best), *rest = sorted(entries, key=lambda entry: -entry[1].mbb_per_hand)
-    margin = f"{best.mbb_per_hand:,.0f} {plus_minus(best.ci95)} mbb a hand"
+    margin = f"{best.mbb_per_hand:,.0f} {plus_minus(best.ci95)} mbb per hand"
     if not best.mbb_per_hand:
         return "Too close to call: the bots are level."
     if abs(best.mbb_per_hand) <= best.ci95:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from fourbet.cards.evaluator import hand_name
 from fourbet.cards.notation import RANKS, Cards
-from fourbet.cli.coaching import PlayedHand, show_hint, show_review
+from fourbet.cli.coaching import OwnHand, show_hint, show_review
 from fourbet.cli.output import counted, signed
 from fourbet.cli.terminal import ask, faces, say
 from fourbet.errors import MalformedError
@@ -43,7 +43,7 @@ class Person:
         self._positions = position_names(rules, len(names))
         self._events: list[Event] = []  # of this hand, like the decisions
         self._decisions: list[tuple[View, Action]] = []
-        self.last_hand: PlayedHand | None = None
+        self.last_hand: OwnHand | None = None
 
     def act(self, view: View) -> Action:
         made = f" ({hand_name(view.hole + view.board, view.rules.showdown)})" if view.board else ""
@@ -125,7 +125,7 @@ class Person:
     def _finish(self, chips: int) -> None:
         self.score += chips
         self.hands += 1
-        self.last_hand = PlayedHand(self.hands, self._decisions)
+        self.last_hand = OwnHand(self.hands, self._decisions)
         outcome = Text("You break even.")
         if chips:
             verb, colour = ("win", "green") if chips > 0 else ("lose", "red")

@@ -68,10 +68,10 @@ def report(
 
 
 def _save_apart(paper: "Paper", folder: Path) -> None:
-    from fourbet.report.exhibits import Table
+    from fourbet.report.exhibits import Sheet
 
     for number, exhibit in enumerate(paper.exhibits, start=1):
-        if isinstance(exhibit, Table):
+        if isinstance(exhibit, Sheet):
             write_text(folder / f"{number}-table.csv", _SHEET, format_csv(exhibit.sheet))
         else:
             require_apart(figure := folder / f"{number}-figure.pdf", paper.pictures)

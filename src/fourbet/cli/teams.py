@@ -13,7 +13,7 @@ from fourbet.bots.hosting.sandbox import require_sandbox
 from fourbet.bridges.course.checkup import Checkup, Finding, failed_checkup
 from fourbet.bridges.course.feedback import word_checkup, word_finding
 from fourbet.bridges.course.handin import HandIn, inspect_hand_in
-from fourbet.bridges.course.roll_call import Team, call_team
+from fourbet.bridges.course.roll_call import RollEntry, call_team
 from fourbet.bridges.course.roster import TEAMS_FILE, list_entrants
 from fourbet.bridges.course.submission import find_pythons
 from fourbet.cli.output import (
@@ -37,7 +37,7 @@ _MAX_FAULTS = 3  # in a team's feedback
 
 def call_teams(
     bots: Sequence[str], rules: Rules, python: list[str] | None, out: Path, *, sandbox: bool
-) -> list[Team]:
+) -> list[RollEntry]:
     """Every entrant, under a name of its own."""
     entrants = list_entrants(bots, out)
     rulings = [entrant.ruling.python for entrant in entrants if entrant.ruling.python]
@@ -62,7 +62,7 @@ def for_teacher(failure: LoadError) -> str:
     return str(failure)
 
 
-def show_roll_call(teams: Sequence[Team], rules: Rules, *, csv: bool, json: bool) -> None:
+def show_roll_call(teams: Sequence[RollEntry], rules: Rules, *, csv: bool, json: bool) -> None:
     rows = [_roll_call_row(team, rules) for team in teams]
     if json:
         print_json(ROLL_CALL.label() | {"rules": rules.name, "teams": rows})
@@ -80,7 +80,7 @@ def show_roll_call(teams: Sequence[Team], rules: Rules, *, csv: bool, json: bool
 
 def write_feedback(
     folder: Path,
-    teams: Sequence[Team],
+    teams: Sequence[RollEntry],
     rules: Rules,
     rows: Sequence[Standing],
     unit: str,
@@ -108,12 +108,12 @@ def write_feedback(
         write_text(folder / f"{stem}.txt", _FEEDBACK, text + "\n")
 
 
-def _hand_in(team: Team, rules: Rules) -> HandIn:
+def _hand_in(team: RollEntry, rules: Rules) -> HandIn:
     """UMass takes the code alone, so it has none of the handout's rules."""
     return inspect_hand_in(team.path) if team.path and rules.name != "umass" else HandIn([])
 
 
-def _roll_call_row(team: Team, rules: Rules) -> dict[str, Any]:
+def _roll_call_row(team: RollEntry, rules: Rules) -> dict[str, Any]:
     hand_in = _hand_in(team, rules)
     return {
         "name": team.name,
@@ -139,13 +139,13 @@ def _roll_call_lines(row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield from (("breach", breach) for breach in row["breaches"])
 
 
-def _placing(team: Team, rows: Sequence[Standing], unit: str) -> str:
+def _placing(team: RollEntry, rows: Sequence[Standing], unit: str) -> str:
     row = next(row for row in rows if row.name == team.name)
     score = f"{signed(row.score.mean)} {plus_minus(row.score.ci95)} {unit}"
     return f"It ranks {row.rank} of {len(rows)}{', in a tie' * row.tied}, with {score}."
 
 
-def _tournament_faults(team: Team, records: Sequence[Record]) -> Iterator[str]:
+def _tournament_faults(team: RollEntry, records: Sequence[Record]) -> Iterator[str]:
     own = [bot for record in records for bot in record["bots"] if bot["name"] == team.name]
     faults = {fault["detail"]: fault for bot in own for fault in bot["faults"]}
     if faults:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from fourbet.arena.match import Terms
+from fourbet.arena.match import MatchConfig
 from fourbet.arena.pairings import Record
 from fourbet.arena.schedule import GAME_HANDS
 from fourbet.arena.standings import STANDINGS, Score, Standing, best_first, standings
@@ -15,7 +15,7 @@ from fourbet.arena.tournament import play_tournament, remembered_seed
 from fourbet.bridges.course.checkup import CHECK_HANDS, Checkup
 from fourbet.bridges.course.feedback import examine_all
 from fourbet.bridges.course.formats import FORMATS
-from fourbet.bridges.course.roll_call import Team
+from fourbet.bridges.course.roll_call import RollEntry
 from fourbet.cli.options import (
     POSITIVE,
     CsvOption,
@@ -108,12 +108,12 @@ def tournament(
         show_roll_call(teams, played, csv=csv, json=json)
         return
     seed = choose_seed(remembered_seed(out) if seed is None else seed)
-    config = Terms(played, hands, seed, game_hands, stack, raw)
+    config = MatchConfig(played, hands, seed, game_hands, stack, raw)
     STANDINGS.require_writable(out / "standings.json")
     require_writable(out / "standings.csv", _SHEET)
     teams = call_teams(bots, played, python, out, sandbox=sandbox)
     authors = [team for team in teams if feedback and team.path]
-    unit = "mbb a hand" if stack is None else "chips a game"
+    unit = "mbb per hand" if stack is None else "chips a game"
     with open_workers(workers, scheduler) as pool:
         records = _play(teams, config, out, pool)
         _report_faults(records)
@@ -144,7 +144,9 @@ def tournament(
         notices.print(_too_few_games(config), style="yellow")
 
 
-def _play(teams: Sequence[Team], config: Terms, out: Path, pool: Workers) -> list[Record]:
+def _play(
+    teams: Sequence[RollEntry], config: MatchConfig, out: Path, pool: Workers
+) -> list[Record]:
     """Play the teams that load. One that later fails to start is given its `failure`."""
     _require_two(teams, teams)
     bots = [team.recipe for team in teams if team.recipe and not team.failure]
@@ -157,7 +159,7 @@ def _play(teams: Sequence[Team], config: Terms, out: Path, pool: Workers) -> lis
     return records
 
 
-def _require_two(teams: Sequence[Team], to_report: Sequence[Team]) -> None:
+def _require_two(teams: Sequence[RollEntry], to_report: Sequence[RollEntry]) -> None:
     failures = [f"{team.path}: {for_teacher(team.failure)}" for team in to_report if team.failure]
     if (count := sum(not team.failure for team in teams)) < 2:
         advice = " ".join(f"Left out {each}" for each in failures[:_MAX_NAMED])
@@ -169,7 +171,9 @@ def _require_two(teams: Sequence[Team], to_report: Sequence[Team]) -> None:
         notices.print(f"Left out {failure}", style="yellow")
 
 
-def _check(teams: Sequence[Team], config: Terms, out: Path, pool: Workers) -> dict[str, Checkup]:
+def _check(
+    teams: Sequence[RollEntry], config: MatchConfig, out: Path, pool: Workers
+) -> dict[str, Checkup]:
     rules = config.rules
     has_blueprint = any(same_heads_up_game(rules, named) for named in RULE_SETS.values())
     hands = min(config.hands, CHECK_HANDS) if has_blueprint else 0
@@ -197,8 +201,8 @@ def _report_faults(records: Sequence[Record]) -> None:
 
 def _summary(
     rows: Sequence[Standing],
-    teams: Sequence[Team],
-    config: Terms,
+    teams: Sequence[RollEntry],
+    config: MatchConfig,
     unit: str,
     records: Sequence[Record],
 ) -> dict[str, Any]:
@@ -213,7 +217,7 @@ def _summary(
     }
 
 
-def _sheet(rows: Sequence[Standing], teams: Sequence[Team]) -> Iterator[list[object]]:
+def _sheet(rows: Sequence[Standing], teams: Sequence[RollEntry]) -> Iterator[list[object]]:
     entries = {team.name: team.entry for team in teams}
     versus = [f"{part} against {row.name}" for row in rows for part in ("score", "ci95")]
     yield ["rank", "tied", "bot", "score", "ci95", "timeouts", "errors", *versus, "entry", "python"]
@@ -232,7 +236,7 @@ def _lacks_intervals(rows: Sequence[Standing]) -> bool:
     return not all(math.isfinite(row.score.ci95) for row in rows)
 
 
-def _too_few_games(config: Terms) -> str:
+def _too_few_games(config: MatchConfig) -> str:
     """An interval needs two independent results: rounds of games, or else deals."""
     length = (config.game_hands or GAME_HANDS) if config.stack else 1
     enough = 2 * length * (1 if config.raw else 2)
@@ -242,7 +246,7 @@ def _too_few_games(config: Terms) -> str:
     )
 
 
-def _show_ranking(rows: Sequence[Standing], unit: str, config: Terms) -> None:
+def _show_ranking(rows: Sequence[Standing], unit: str, config: MatchConfig) -> None:
     ranking = new_table("rank  bot", unit, "95%", "time-outs", "errors")
     for row in rows:
         rank = f"{row.rank}{'=' if row.tied else ''}"
@@ -255,7 +259,7 @@ def _show_ranking(rows: Sequence[Standing], unit: str, config: Terms) -> None:
         results.print("Bots marked = are too close to call. More --hands may part them.")
 
 
-def _show_entries(teams: Sequence[Team]) -> None:
+def _show_entries(teams: Sequence[RollEntry]) -> None:
     played = [f"{team.name}: {team.entry}" for team in teams if team.entry and not team.failure]
     unscored = [f"{team.name}: {for_teacher(team.failure)}" for team in teams if team.failure]
     for heading, lines in (("What played", played), ("Left out, with no score", unscored)):

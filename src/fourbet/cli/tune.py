@@ -33,7 +33,7 @@ from fourbet.cli.output import (
 from fourbet.errors import MalformedError
 from fourbet.report.figures import check_plot
 from fourbet.report.tuning import plot_tuning
-from fourbet.training.tuning.run import Plan, Run, read_earlier
+from fourbet.training.tuning.run import TuningConfig, TuningRun, read_earlier
 from fourbet.training.tuning.verdict import Verdict
 from fourbet.workers import open_workers
 
@@ -100,7 +100,7 @@ def tune(
         seed = TUNED.load_json(out).get("seed")
     recipe = recipe_for(bot, python)
     earlier = read_earlier(start) if start else {}
-    plan = Plan(
+    plan = TuningConfig(
         recipe,
         _source(bot, out),
         read_rules(rules),
@@ -117,7 +117,7 @@ def tune(
     words += [word for other in against for word in ("--against", other)]
     words += ["--seats", seats] if seats else []
     words += ["--verdict-hands", verdict_hands] if verdict_hands else []
-    run = Run(plan, out, shlex.join(map(str, words)))
+    run = TuningRun(plan, out, shlex.join(map(str, words)))
     with open_workers(workers, scheduler) as pool, progress_bar("Tuning") as progress:
         for point in run.play(rounds, pool, progress):
             gain = _gain(point.mbb_per_hand, point.ci95)
@@ -166,7 +166,7 @@ def _source(bot: str, out: Path) -> str:
     return f"{source}:{class_name}" if class_name else source
 
 
-def _show(run: Run, verdict: Verdict) -> None:
+def _show(run: TuningRun, verdict: Verdict) -> None:
     result = "learned" if verdict.outcome == "better" else "ended at"
     table = new_table("parameter", "start", result, "range")
     task = run.method.task

@@ -27,7 +27,7 @@ _TURNS_A_STREET = max(RULES.max_raises) + 1  # a check, and then a call of every
 _MAX_HANDS = 40_000
 
 
-class Question(NamedTuple):
+class DrillSpot(NamedTuple):
     """A decision with deep stacks, as `fourbet advise` takes it."""
 
     hole: str
@@ -39,14 +39,14 @@ class Question(NamedTuple):
         return view_of(RULES, *self)
 
 
-def deal_question(topic: Topic, rng: random.Random) -> Question:
+def deal_spot(topic: Topic, rng: random.Random) -> DrillSpot:
     for _ in range(_MAX_HANDS):
         seat = rng.randrange(topic.seats) if topic.seat is None else topic.seat
         street = rng.randrange(len(STREETS)) if topic.street is None else topic.street
         view = _play_up_to(topic, seat, street, rng.randrange(_TURNS_A_STREET), rng)
         if view and topic.covers(view):
             cards = format_cards(view.hole), format_cards(view.board)
-            return Question(*cards, view.history, topic.seats)
+            return DrillSpot(*cards, view.history, topic.seats)
     raise MalformedError(f"{topic.title}: that almost never happens. Choose another drill.")
 
 

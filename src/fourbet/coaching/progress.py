@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from fourbet.coaching.drills import Question, deal_question
+from fourbet.coaching.drills import DrillSpot, deal_spot
 from fourbet.coaching.pricing import TRIFLE, verdict_on
 from fourbet.coaching.topics import Topic
 from fourbet.errors import IllegalActionError
@@ -19,7 +19,7 @@ _MAX_MISSED = 500
 
 
 @dataclass
-class Score:
+class DrillScore:
     answered: int = 0
     right: int = 0
     cost: float = 0.0  # big blinds
@@ -33,29 +33,29 @@ class Missed:
 
 @dataclass
 class Progress:
-    scores: dict[str, Score] = field(default_factory=dict)  # by the topic's title
-    missed: dict[Question, Missed] = field(default_factory=dict)
+    scores: dict[str, DrillScore] = field(default_factory=dict)  # by the topic's title
+    missed: dict[DrillSpot, Missed] = field(default_factory=dict)
 
     @property
     def answered(self) -> int:
         return sum(score.answered for score in self.scores.values())
 
-    def next_question(self, topic: Topic, seed: int) -> Question:
+    def next_question(self, topic: Topic, seed: int) -> DrillSpot:
         """A missed spot of the topic, if one is due, or else a new one."""
         answered = self.answered
         for question in sorted(self.missed, key=lambda each: self.missed[each].due):
             if self.missed[question].due <= answered and topic.covers(question.view()):
                 return question
-        return deal_question(topic, random.Random(f"{seed} {answered}"))
+        return deal_spot(topic, random.Random(f"{seed} {answered}"))
 
-    def answer(self, topic: Topic, question: Question, action: Action) -> Json:
+    def answer(self, topic: Topic, question: DrillSpot, action: Action) -> Json:
         """Grade an answer, and count it. The verdict gains the key `right`."""
         view = question.view()
         if action not in view.legal:
             raise IllegalActionError("You cannot raise now.")
         verdict = verdict_on(view, action)
         is_right = verdict["cost"] < TRIFLE
-        score = self.scores.setdefault(topic.title, Score())
+        score = self.scores.setdefault(topic.title, DrillScore())
         score.answered, score.right = score.answered + 1, score.right + is_right
         score.cost += verdict["cost"]
         self._schedule(question, is_right)
@@ -73,14 +73,14 @@ class Progress:
     @staticmethod
     def from_json(fields: Mapping[str, Any]) -> "Progress":
         return Progress(
-            {title: Score(**score) for title, score in fields["scores"].items()},
+            {title: DrillScore(**score) for title, score in fields["scores"].items()},
             {
-                Question(**each["question"]): Missed(each["due"], each["successes"])
+                DrillSpot(**each["question"]): Missed(each["due"], each["successes"])
                 for each in fields["missed"]
             },
         )
 
-    def _schedule(self, question: Question, is_right: bool) -> None:
+    def _schedule(self, question: DrillSpot, is_right: bool) -> None:
         earlier = self.missed.pop(question, None)
         if is_right and earlier is None:
             return

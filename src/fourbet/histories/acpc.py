@@ -27,14 +27,14 @@ from fourbet.histories.record import (
     usual_blinds,
 )
 from fourbet.histories.replay import Replay
-from fourbet.histories.sources import Line, Source
+from fourbet.histories.sources import Line, TextSource
 
 STATE = re.compile(r"STATE:(\d+):([fcr\d/]*):([^:]*):([-+\d.e|]+):(.+)")
 _MATCH = re.compile(r"# name/game/hands/seed (\S+)")
 _NO_LIMIT = re.compile(r"# name/game/hands/seed \S+ \S*no_?limit[^/ ]* |STATE:\d+:[fcr/]*r\d")
 
 
-def read_acpc(source: Source, opening: Sequence[Line]) -> Iterator[Entry]:
+def read_acpc(source: TextSource, opening: Sequence[Line]) -> Iterator[Entry]:
     """A no-limit hand without a raise looks like limit, so `opening` says which game it is."""
     no_limit = any(_NO_LIMIT.match(text) for _, text in opening[:1000])
     match, note = "", dict[str, Any]()

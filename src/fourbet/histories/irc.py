@@ -26,7 +26,7 @@ from fourbet.histories.record import (
     house_rules,
 )
 from fourbet.histories.replay import Replay
-from fourbet.histories.sources import Source
+from fourbet.histories.sources import TextSource
 
 CREDIT = (
     "The IRC Poker Database, logged by Michael Maurer and distributed by the "
@@ -78,7 +78,7 @@ class IrcRows:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, source: Source, *, is_player: bool) -> None:
+    def add(self, source: TextSource, *, is_player: bool) -> None:
         folder = PurePath(source.name).parent
         folder = folder.parent if folder.name == "pdb" else folder
         month, file = self._months.setdefault(folder, len(self._months)), len(self._files)

@@ -24,7 +24,7 @@ from fourbet.histories.record import (
     house_rules,
 )
 from fourbet.histories.replay import Replay
-from fourbet.histories.sources import Line, Source
+from fourbet.histories.sources import Line, TextSource
 
 VARIANT = re.compile(r"""["']?variant["']?\s*=\s*["']""")
 LIVE_CAP = 5  # casinos allow a bet and four raises
@@ -39,7 +39,7 @@ _AMOUNTS = ("antes", "blinds_or_straddles", "starting_stacks", "finishing_stacks
 Fields = dict[str, Any]
 
 
-def read_phh(source: Source) -> Iterator[Entry]:
+def read_phh(source: TextSource) -> Iterator[Entry]:
     for first, text in _sections(source.lines):
         try:
             fields = tomllib.loads(text, parse_float=Decimal)

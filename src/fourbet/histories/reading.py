@@ -17,7 +17,7 @@ from fourbet.histories.phh import VARIANT, read_phh
 from fourbet.histories.record import Entry, HandRecord, Rejected, Skipped
 from fourbet.histories.sites.dialects import DIALECTS
 from fourbet.histories.sites.reader import read_site, starts_hand
-from fourbet.histories.sources import Line, Source, Unread, find_files, read_sources
+from fourbet.histories.sources import Line, TextSource, Unread, find_files, read_sources
 
 OPENING = 200_000  # characters within which a file's first hand must begin
 KNOWN = ", ".join(dialect.site for dialect in DIALECTS) + ", PHH, ACPC and IRC"
@@ -114,10 +114,10 @@ def _entries(files: Sequence[Path | Unread], seen: _Seen) -> Iterator[Entry | Un
         yield from irc_rows.hands()
 
 
-def _read_source(irc_rows: irc.IrcRows, seen: _Seen, source: Source) -> Iterator[Entry]:
+def _read_source(irc_rows: irc.IrcRows, seen: _Seen, source: TextSource) -> Iterator[Entry]:
     seen.file += 1
     opening = _opening(source.lines)
-    source = Source(source.name, itertools.chain(opening, source.lines))
+    source = TextSource(source.name, itertools.chain(opening, source.lines))
     for _, text in opening:
         if starts_hand(text):
             return read_site(source)

@@ -21,7 +21,7 @@ from fourbet.text import decode_stream
 
 LONGEST_LINE = 100_000  # characters
 DEEPEST_NESTING = 4  # archives within archives; a .tar.gz is two
-MOST_GROWTH = 100  # an archive may unpack to this many times its size,
+MAX_GROWTH = 100  # an archive may unpack to this many times its size,
 FREE_GROWTH = 16 * 2**20  # or to this many bytes, whichever is more
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -42,7 +42,7 @@ T = TypeVar("T")
 Line = tuple[int, str]  # its number, from 1, and its text
 
 
-class Source(NamedTuple):
+class TextSource(NamedTuple):
     name: str
     lines: Iterator[Line]  # those that are not blank
 
@@ -76,9 +76,9 @@ class _Allowance:
 
     def _check(self, unpacked: int, packed: int) -> None:
         self._reached = max(self._reached, self._file.tell()) if self._size else 0
-        if unpacked > max(FREE_GROWTH, MOST_GROWTH * packed):
+        if unpacked > max(FREE_GROWTH, MAX_GROWTH * packed):
             raise _TooLargeError(
-                f"it unpacks to over the limit of {FREE_GROWTH // 2**20} MB or {MOST_GROWTH} times "
+                f"it unpacks to over the limit of {FREE_GROWTH // 2**20} MB or {MAX_GROWTH} times "
                 "its size. If it is sound, unpack it and give the folder"
             )
 
@@ -133,7 +133,7 @@ def _walk(top: Path, walked: set[str]) -> Iterator[Path | Unread]:
     yield from (Unread(str(error.filename), str(error.strerror)) for error in errors)
 
 
-def read_sources(path: Path, read: Callable[[Source], Iterator[T]]) -> Iterator[T | Unread]:
+def read_sources(path: Path, read: Callable[[TextSource], Iterator[T]]) -> Iterator[T | Unread]:
     """Apply `read` to a file, or to each file in an archive. It may raise a MalformedError."""
     try:
         with path.open("rb") as file:
@@ -145,7 +145,7 @@ def read_sources(path: Path, read: Callable[[Source], Iterator[T]]) -> Iterator[
 def _unpack(
     name: str,
     stream: io.BufferedReader,
-    read: Callable[[Source], Iterator[T]],
+    read: Callable[[TextSource], Iterator[T]],
     allowance: _Allowance,
     depth: int,
 ) -> Iterator[T | Unread]:
@@ -166,7 +166,7 @@ def _unpack(
 
 
 def _read_text(
-    name: str, lines: Iterator[Line], read: Callable[[Source], Iterator[T]]
+    name: str, lines: Iterator[Line], read: Callable[[TextSource], Iterator[T]]
 ) -> Iterator[T]:
     """A fault looks to `read` like the end of the file, so that no hand before it is lost."""
     faults: list[Exception] = []
@@ -178,7 +178,7 @@ def _read_text(
             faults.append(fault)
 
     try:
-        yield from read(Source(name, until_fault()))
+        yield from read(TextSource(name, until_fault()))
     except MalformedError as fault:
         faults.append(fault)
     if faults:

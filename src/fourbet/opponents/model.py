@@ -13,9 +13,9 @@ from fourbet.game.actions import ACTIONS, CALL, FOLD, RAISE, Action, parse_actio
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
 from fourbet.game.view import ActionTaken, Event, HandEnded, HandStarted, Showdown, StreetDealt
+from fourbet.opponents.features import FeatureEncoder
 from fourbet.opponents.net import Correction, Floats, OpponentNet, shipped_net, surprise
 from fourbet.opponents.profile import Profile
-from fourbet.opponents.watch import Watch
 
 # A stranger counts as this many actions of the usual style.
 PRIOR_ACTIONS = 10
@@ -69,7 +69,7 @@ class OpponentModel:
         self._players: defaultdict[int, _Player] = defaultdict(partial(_Player, self._net))
         self._seated: list[_Player] = []
         self._betting: Betting | None = None
-        self._watch = Watch([])
+        self._encoder = FeatureEncoder([])
         self._showdown = Showdown(())
         made_hands(rules.showdown)  # now, and not while a bot is on the clock
 
@@ -78,35 +78,35 @@ class OpponentModel:
             case HandStarted(players=players, stacks=stacks):
                 self._seated = [self._players[player] for player in players]
                 self._betting, self._showdown = Betting(self._rules, stacks), Showdown(())
-                self._watch = Watch([player.profile for player in self._seated])
+                self._encoder = FeatureEncoder([player.profile for player in self._seated])
             case StreetDealt(board=board):
-                self._watch.deal(board)
+                self._encoder.deal(board)
             case ActionTaken(action=action):
                 self._learn(action)
             case Showdown():
                 self._showdown = event
             case HandEnded(board=board):
-                self._watch.finish(board, self._showdown.hands, self._rules.showdown)
+                self._encoder.finish(board, self._showdown.hands, self._rules.showdown)
 
     def forecast(self) -> Forecast:
         """What the player to act will do."""
-        return Forecast(*self._predict(self._watch, self._in_play())[1].tolist())
+        return Forecast(*self._predict(self._encoder, self._in_play())[1].tolist())
 
     def forecasts(self, action: Action | str) -> dict[int, Forecast]:
         """By seat, what each other player will do on this street if the one to act takes `action`.
 
         Those in between are taken to check or call. A player who would get no turn is left out.
         """
-        watch, betting = self._watch.branch(), self._in_play()
+        encoder, betting = self._encoder.branch(), self._in_play()
         street, action = betting.street, parse_action(action)
         found: dict[int, Forecast] = {}
         while True:
             successor = betting.after(action)
-            watch.note(betting, action)
+            encoder.note(betting, action)
             betting, action = successor, CALL
             if betting.seat is None or betting.street != street:
                 return found
-            found[betting.seat] = Forecast(*self._predict(watch, betting)[1].tolist())
+            found[betting.seat] = Forecast(*self._predict(encoder, betting)[1].tolist())
 
     def style(self, seat: int) -> Style:
         return self._seated[seat].style()
@@ -116,9 +116,9 @@ class OpponentModel:
             raise IllegalActionError("Nobody is to act. Give the model every event of the hand.")
         return self._betting
 
-    def _predict(self, watch: Watch, betting: Betting) -> tuple[Floats, Floats]:
+    def _predict(self, encoder: FeatureEncoder, betting: Betting) -> tuple[Floats, Floats]:
         """The net's last hidden layer, and the probabilities."""
-        network, groups = self._net.network, watch.inputs(betting, watch.spot(betting))
+        network, groups = self._net.network, encoder.inputs(betting, encoder.spot(betting))
         inputs = np.fromiter(itertools.chain(*groups.values()), np.float32)
         hidden = network.activations(inputs)[-1]
         correction = self._seated[betting.seat or 0].correction
@@ -126,11 +126,11 @@ class OpponentModel:
         return hidden, correction.predict(hidden, network.scores(hidden), can_raise)
 
     def _learn(self, action: Action) -> None:
-        betting, watch, taken = self._in_play(), self._watch, ACTIONS.index(action)
-        player, spot = self._seated[betting.seat or 0], watch.spot(betting)
+        betting, encoder, taken = self._in_play(), self._encoder, ACTIONS.index(action)
+        player, spot = self._seated[betting.seat or 0], encoder.spot(betting)
         if betting.street >= self._from_street:
-            player.correction.learn(*self._predict(watch, betting), taken)
+            player.correction.learn(*self._predict(encoder, betting), taken)
         player.profile.note_action(spot, surprise(self._net.usual, spot, taken))
         player.count(action, priced=betting.to_call > 0)
-        watch.note(betting, action)
+        encoder.note(betting, action)
         betting.act(action)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fourbet.opponents.profile import Spot
+from fourbet.opponents.profile import Context
 from fourbet.storage import Format
 
 # The version also stands for the inputs in `watch`, and their order.
@@ -66,7 +66,7 @@ class Correction:
 @dataclass(frozen=True)
 class OpponentNet:
     network: Network
-    usual: Floats  # how often players fold, call and raise, by the fields of Spot
+    usual: Floats  # how often players fold, call and raise, by the fields of Context
 
     def save(self, path: Path, notes: Mapping[str, Any]) -> None:
         arrays = {"usual": self.usual}
@@ -88,7 +88,7 @@ def shipped_net() -> OpponentNet:
     return OpponentNet.load(SHIPPED)
 
 
-def surprise(usual: Floats, spot: Spot, action: int) -> list[float]:
+def surprise(usual: Floats, spot: Context, action: int) -> list[float]:
     """For each action, 1 if it was the one taken, less its usual share in that spot."""
     return [(index == action) - share for index, share in enumerate(usual[spot].tolist())]
 

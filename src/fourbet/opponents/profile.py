@@ -13,13 +13,13 @@ from fourbet.cards.ranking import Category, Made
 
 # What a player last did on this street, or else whether they made the last raise of the one before.
 FRESH, LED, CHECKED, CALLED, RAISED = range(5)
-SPOTS = (4, 3, 5, 2)  # the range of each field of Spot
+SPOTS = (4, 3, 5, 2)  # the range of each field of Context
 
 PRIOR_ACTIONS = 8  # a tendency is halved when it rests on this many
 LONG_MEMORY, SHORT_MEMORY = 0.998, 0.9  # the weight that is kept at each new observation
 
 
-class Spot(NamedTuple):
+class Context(NamedTuple):
     street: int
     bets_to_call: int  # 0, 1, or 2 for more
     role: int
@@ -56,7 +56,7 @@ class Profile:
         self._lately = [_Mean(SHORT_MEMORY) for _ in range(3)]
         self._shown = [_Mean() for _ in range(2)]  # after checking and calling, or after betting
 
-    def note_action(self, spot: Spot, surprise: Sequence[float]) -> None:
+    def note_action(self, spot: Context, surprise: Sequence[float]) -> None:
         """`surprise` is, for fold, call and raise, 1 if it was chosen, less its usual share."""
         phase = _phase(spot)
         for mean in (*self._near(spot), self._phases[phase], self._lately[phase]):
@@ -72,7 +72,7 @@ class Profile:
         )
         self._shown[bet].add((start, nothing - 0.15, (not (nothing or modest)) - 0.5))
 
-    def in_spot(self, spot: Spot) -> list[float]:
+    def in_spot(self, spot: Context) -> list[float]:
         means = self._near(spot)
         return [*(value for mean in means for value in mean.shrunk()), means[0].certainty()]
 
@@ -89,12 +89,12 @@ class Profile:
     def familiarity(self) -> float:
         return self.hands / (self.hands + 50)
 
-    def _near(self, spot: Spot) -> tuple[_Mean, ...]:
+    def _near(self, spot: Context) -> tuple[_Mean, ...]:
         """This very spot, the same street and price, and the same role and price on any street."""
         street, price, role, _ = spot
         spots = self._spots
         return spots[spot], spots[street, price], spots[street > 0, price > 0, role]
 
 
-def _phase(spot: Spot) -> int:
+def _phase(spot: Context) -> int:
     return 0 if spot.street == 0 else 2 if spot.bets_to_call else 1

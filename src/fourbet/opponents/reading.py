@@ -10,17 +10,17 @@ from fourbet.cards.notation import Cards
 from fourbet.game.actions import FOLD, RAISE, Action
 from fourbet.game.rules import MAX_SEATS, Rules
 from fourbet.game.view import ActionTaken, Event, HandStarted, StreetDealt
-from fourbet.opponents.clues import Clue, weights_after
-from fourbet.opponents.tendencies import Shares, Tendencies, Turn
+from fourbet.opponents.range_updates import ObservedAction, weights_after
+from fourbet.opponents.tendencies import Shares, Tendencies, TurnKind
 
-_EARLY, _LATE, _OPTION, _COLD, _BLIND, _AGAIN, _FREE, _LEADING, _BET, _RAISED, _CAPPED = Turn
+_EARLY, _LATE, _OPTION, _COLD, _BLIND, _AGAIN, _FREE, _LEADING, _BET, _RAISED, _CAPPED = TurnKind
 _FEW_TO_FOLLOW = 3
 
 
 class Reader:
     """Give it every event. Lists are by seat, in the hand under way."""
 
-    clues: list[tuple[Clue, ...]]
+    observed: list[tuple[ObservedAction, ...]]
     acted: list[bool]  # on this street
     raises: int  # on this street
     raisers: list[int]  # the seat that made each bet and raise of the hand
@@ -43,7 +43,7 @@ class Reader:
 
     def weights(self, seat: int) -> NDArray[np.float64]:
         """The chance that an opponent holds each pair in HOLES."""
-        weights = weights_after(self.clues[seat], self._rules.showdown).astype(np.float64)
+        weights = weights_after(self.observed[seat], self._rules.showdown).astype(np.float64)
         weights *= holes_without(self._hole + self._board)
         return weights / float(weights.sum())
 
@@ -53,7 +53,7 @@ class Reader:
 
     def _start_hand(self, event: HandStarted) -> None:
         seats = len(event.players)
-        self.clues = [()] * seats
+        self.observed = [()] * seats
         self.acted = [False] * seats
         self.raises, self.raisers = 0, []
         self._tendencies = [self._by_player[player] for player in event.players]
@@ -62,14 +62,14 @@ class Reader:
     def _note(self, seat: int, action: Action) -> None:
         turn, tendencies = self._turn(seat, self.raises), self._tendencies[seat]
         if action is not FOLD:
-            self.clues[seat] += (Clue(self._board, tendencies.shares[turn], action),)
+            self.observed[seat] += (ObservedAction(self._board, tendencies.shares[turn], action),)
             self.acted[seat] = True
             if action is RAISE:
                 self.raises += 1
                 self.raisers.append(seat)
         tendencies.record(turn, action)
 
-    def _turn(self, seat: int, raises: int) -> Turn:
+    def _turn(self, seat: int, raises: int) -> TurnKind:
         if raises >= self._cap:
             return _CAPPED
         if self._board and raises:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fourbet.game.actions import FOLD, RAISE, Action
 
 
-class Turn(IntEnum):
+class TurnKind(IntEnum):
     # Before the flop.
     EARLY = 0  # unraised, with four or more players to follow
     LATE = 1  # unraised
@@ -30,17 +30,17 @@ class Shares(NamedTuple):
 
 # What is assumed of a stranger: a fairly tight player who bets good hands.
 USUAL = {
-    Turn.EARLY: Shares(0.81, 0.15),
-    Turn.LATE: Shares(0.51, 0.3),
-    Turn.OPTION: Shares(0.0, 0.3),
-    Turn.COLD: Shares(0.87, 0.06),
-    Turn.BLIND: Shares(0.6, 0.06),
-    Turn.AGAIN: Shares(0.12, 0.09),
-    Turn.FREE: Shares(0.0, 0.3),
-    Turn.LEADING: Shares(0.0, 0.84),
-    Turn.BET: Shares(0.33, 0.15),
-    Turn.RAISED: Shares(0.21, 0.15),
-    Turn.CAPPED: Shares(0.12, 0.0),
+    TurnKind.EARLY: Shares(0.81, 0.15),
+    TurnKind.LATE: Shares(0.51, 0.3),
+    TurnKind.OPTION: Shares(0.0, 0.3),
+    TurnKind.COLD: Shares(0.87, 0.06),
+    TurnKind.BLIND: Shares(0.6, 0.06),
+    TurnKind.AGAIN: Shares(0.12, 0.09),
+    TurnKind.FREE: Shares(0.0, 0.3),
+    TurnKind.LEADING: Shares(0.0, 0.84),
+    TurnKind.BET: Shares(0.33, 0.15),
+    TurnKind.RAISED: Shares(0.21, 0.15),
+    TurnKind.CAPPED: Shares(0.12, 0.0),
 }
 _TURNS_ASSUMED = 8  # what USUAL is worth
 # Shares change only on clear evidence, and by whole steps, so a range once read serves again.
@@ -49,12 +49,12 @@ _TURNS_A_REVIEW, _STANDARD_ERRORS, _STEP = 4, 2.5, 0.03
 
 class Tendencies:
     def __init__(self) -> None:
-        self.shares = list(USUAL.values())  # by Turn
+        self.shares = list(USUAL.values())  # by TurnKind
         self._turns = [0] * len(USUAL)
         self._folds = [0] * len(USUAL)
         self._raises = [0] * len(USUAL)
 
-    def record(self, turn: Turn, action: Action) -> None:
+    def record(self, turn: TurnKind, action: Action) -> None:
         if action is FOLD:
             self._folds[turn] += 1
         elif action is RAISE:
@@ -63,7 +63,7 @@ class Tendencies:
         if not self._turns[turn] % _TURNS_A_REVIEW:
             self._review(turn)
 
-    def _review(self, turn: Turn) -> None:
+    def _review(self, turn: TurnKind) -> None:
         usual, held, turns = USUAL[turn], self.shares[turn], self._turns[turn] + _TURNS_ASSUMED
         folds = (self._folds[turn] + _TURNS_ASSUMED * usual.folds) / turns
         raises = (self._raises[turn] + _TURNS_ASSUMED * usual.raises) / turns

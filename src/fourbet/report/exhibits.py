@@ -19,16 +19,16 @@ _STYLE: Any = {"font.family": "STIXGeneral", "mathtext.fontset": "stix", "font.s
 _MARKERS = "os^Dv"
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     value: float
     ci95: float | None
     text: str  # as the paper prints it
 
 
-Cell = str | int | Estimate
+Cell = str | int | Interval
 
 
-class Table(NamedTuple):
+class Sheet(NamedTuple):
     caption: str
     cells: list[list[Cell]]  # the first row is the header
 
@@ -45,9 +45,11 @@ class Table(NamedTuple):
         intervals = [
             [f"ci95 of {title}", *(getattr(cell, "ci95", None) for cell in column)]
             for title, *column in columns
-            if any(isinstance(cell, Estimate) for cell in column)
+            if any(isinstance(cell, Interval) for cell in column)
         ]
-        return [list(row) for row in zip(*values, *intervals, strict=True)]
+        titles, *rows = map(list, zip(*values, *intervals, strict=True))
+        # Programs read these columns by the names that the first release gave them.
+        return [[str(title).replace("mbb per hand", "mbb a hand") for title in titles], *rows]
 
 
 class Curve(NamedTuple):
@@ -82,7 +84,7 @@ class Chart(NamedTuple):
                 text.set_parse_math(False)
 
 
-Exhibit = Table | Chart
+Exhibit = Sheet | Chart
 
 
 def exhibit_of(logs: Sequence[Log]) -> Exhibit:
@@ -104,12 +106,12 @@ def with_interval(value: float, ci95: float | None, sign: str = "") -> str:
     return figure if ci95 == 0 else f"{figure} ± {'∞' if ci95 is None else f'{ci95:,.0f}'}"
 
 
-def _estimate(value: float, ci95: float | None, sign: str = "") -> Estimate:
-    return Estimate(value, ci95, with_interval(value, ci95, sign))
+def _estimate(value: float, ci95: float | None, sign: str = "") -> Interval:
+    return Interval(value, ci95, with_interval(value, ci95, sign))
 
 
 def _printed(cell: Cell) -> str:
-    if isinstance(cell, Estimate):
+    if isinstance(cell, Interval):
         return cell.text
     return f"{cell:,}" if isinstance(cell, int) else cell
 
@@ -149,7 +151,7 @@ def _training(logs: Sequence[Log]) -> Chart:
     if is_exact:
         caption = "Exploitability as the blueprint trains."
         return Chart(caption, curves, "iterations", "mbb per hand", logarithmic=True)
-    return Chart(caption, curves, "core-minutes", "mbb a hand that gets there", logarithmic=True)
+    return Chart(caption, curves, "core-minutes", "mbb per hand that gets there", logarithmic=True)
 
 
 def _tuning(logs: Sequence[Log]) -> Chart:
@@ -159,10 +161,10 @@ def _tuning(logs: Sequence[Log]) -> Chart:
 
     caption = "The best parameters so far against those at the start, with 95% intervals."
     curves = _measured(logs, _each(logs, read))
-    return Chart(caption, curves, "hands of learning", "mbb a hand", logarithmic=False)
+    return Chart(caption, curves, "hands of learning", "mbb per hand", logarithmic=False)
 
 
-def _matches(logs: Sequence[Log]) -> Table:
+def _matches(logs: Sequence[Log]) -> Sheet:
     def read(log: Log) -> list[Cell]:
         first, *others = log.content["bots"]
         names = [bot["name"] for bot in others]
@@ -172,10 +174,10 @@ def _matches(logs: Sequence[Log]) -> Table:
         return [f"{first['name']} v {', '.join(against)}", rules, hands, won]
 
     caption = "What the first bot of each match won, with 95% intervals."
-    return Table(caption, [["match", "rules", "hands", "mbb a hand"], *_each(logs, read)])
+    return Sheet(caption, [["match", "rules", "hands", "mbb per hand"], *_each(logs, read)])
 
 
-def _exploitability(logs: Sequence[Log]) -> Table:
+def _exploitability(logs: Sequence[Log]) -> Sheet:
     def read(log: Log) -> list[Cell]:
         leaks = log.content["streets"]
         cells: list[Cell] = [
@@ -188,13 +190,13 @@ def _exploitability(logs: Sequence[Log]) -> Table:
     rows = [["responding from", *STREETS], *_each(logs, read)]
     filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
     caption = (
-        "What a best response wins, in mbb a hand dealt, but from the turn or the river a hand "
+        "What a best response wins, in mbb per hand dealt, but from the turn or the river a hand "
         "that gets there. Sampled figures have 95% intervals."
     )
-    return Table(caption, [list(row) for row in zip(*filled, strict=True)])
+    return Sheet(caption, [list(row) for row in zip(*filled, strict=True)])
 
 
-def _cross_table(logs: Sequence[Log]) -> Table:
+def _cross_table(logs: Sequence[Log]) -> Sheet:
     def cell(score: Any) -> Cell:
         return _estimate(score["score"], score["ci95"], "+") if score else ""
 
@@ -211,7 +213,7 @@ def _cross_table(logs: Sequence[Log]) -> Table:
             for bot in bots
         ]
         caption = f"What each row won, in {logs[0].content['unit']}, with 95% intervals."
-    return Table(caption, [["", "mean", *names], *rows])
+    return Sheet(caption, [["", "mean", *names], *rows])
 
 
 _EXHIBITS: dict[str, Callable[[Sequence[Log]], Exhibit]] = {

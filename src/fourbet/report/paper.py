@@ -17,7 +17,7 @@ from fourbet.errors import MalformedError
 from fourbet.extras import needs_extra
 from fourbet.report import markup
 from fourbet.report.citations import Bibliography, has_citations
-from fourbet.report.exhibits import Exhibit, Table, exhibit_of
+from fourbet.report.exhibits import Exhibit, Sheet, exhibit_of
 from fourbet.report.logs import SUFFIXES, Log, read_log
 from fourbet.report.quotes import fill_quotes
 from fourbet.storage import Kind, replacing, require_apart, require_writable
@@ -151,7 +151,7 @@ class _Draft:
     def _show(self, logs: Sequence[Log], caption: str) -> str:
         self.exhibits.append(exhibit := exhibit_of(logs))
         caption = caption or markup.words(exhibit.caption)
-        if isinstance(exhibit, Table):
+        if isinstance(exhibit, Sheet):
             cells = [[markup.words(cell) for cell in row] for row in exhibit.rows]
             return markup.table(caption, cells, exhibit.rows)
         exhibit.draw(self._folder / (name := f"figure-{next(self._numbers)}.svg"))

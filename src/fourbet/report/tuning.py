@@ -9,7 +9,7 @@ import numpy as np
 from fourbet.bots.parameters import Parameter
 from fourbet.report.figures import drawing
 from fourbet.training.tuning.curve import CurvePoint
-from fourbet.training.tuning.run import Run
+from fourbet.training.tuning.run import TuningRun
 from fourbet.training.tuning.vote import histograms_by_round
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _COLUMNS = 5
 _CURVE_INCHES, _ROW_INCHES = 3.0, 1.2
 
 
-def plot_tuning(run: Run, path: Path) -> None:
+def plot_tuning(run: TuningRun, path: Path) -> None:
     histograms = histograms_by_round(run.state)
     rows = math.ceil(len(histograms) / _COLUMNS)
     heights = [_CURVE_INCHES, *[_ROW_INCHES] * rows]
@@ -39,7 +39,7 @@ def _draw_curve(axes: "Axes", curve: list[CurvePoint]) -> None:
     hands, gains = [point.hands for point in curve], [point.mbb_per_hand for point in curve]
     axes.errorbar(hands, gains, [point.ci95 or 0 for point in curve], marker="o", capsize=3)
     axes.axhline(0, color="grey", linewidth=0.8)
-    axes.set(xlabel="hands of learning", ylabel="mbb a hand")
+    axes.set(xlabel="hands of learning", ylabel="mbb per hand")
     axes.set_title("The best so far against the start, with 95% intervals")
 
 

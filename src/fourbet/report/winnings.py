@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from fourbet.arena.results import MatchResult, sample_of
-from fourbet.arena.statistics import Floats
+from fourbet.arena.statistics import Doubles
 from fourbet.report.figures import drawing
 
-_MOST_POINTS = 2000
+_MAX_POINTS = 2000
 
 
 def plot_winnings(result: MatchResult, names: Sequence[str], path: Path) -> None:
@@ -31,11 +31,11 @@ def plot_winnings(result: MatchResult, names: Sequence[str], path: Path) -> None
             text.set_parse_math(False)
 
 
-def running_total(result: MatchResult, player: int) -> tuple[Floats, Floats, Floats]:
+def running_total(result: MatchResult, player: int) -> tuple[Doubles, Doubles, Doubles]:
     """Hands played, big blinds won, and the band's half-width, which ends on the interval."""
     samples = [sample_of(games, player, result.rules) for games in result.rounds]
     totals, counts = (np.concatenate(([0], *parts)) for parts in zip(*samples, strict=True))
-    shown = np.linspace(0, len(totals) - 1, min(len(totals), _MOST_POINTS)).round().astype(int)
+    shown = np.linspace(0, len(totals) - 1, min(len(totals), _MAX_POINTS)).round().astype(int)
     hands = counts.cumsum()[shown]
     ci95 = np.nan_to_num(result.bots[player].ci95, posinf=0)
     return hands, totals.cumsum()[shown] / 1000, ci95 * np.sqrt(hands * result.hands) / 1000
@@ -45,4 +45,4 @@ def _label(result: MatchResult, names: Sequence[str], player: int) -> str:
     bot = result.bots[player]
     against = f" against {names[1]}" if len(names) == 2 else ""
     # Matplotlib leaves out a label that starts with an underscore.
-    return f" {names[player]}{against}: {bot.mbb_per_hand:+,.0f} ± {bot.ci95:,.0f} mbb a hand"
+    return f" {names[player]}{against}: {bot.mbb_per_hand:+,.0f} ± {bot.ci95:,.0f} mbb per hand"

@@ -25,7 +25,7 @@ from fourbet.solver.strategy import Strategy
 
 AGENTS = ("champion", "blueprint")
 
-Floats = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 
 
 def explore(agent: str, rules: Rules, history: str, board: str) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def explore(agent: str, rules: Rules, history: str, board: str) -> dict[str, Any
     if end.seat is None or len(cards) < BOARD_SIZES[end.street]:
         return found | {"play": None}
 
-    def mixes(spot: Betting) -> Floats:
+    def mixes(spot: Betting) -> Doubles:
         return _mixes(agent, rules, cards[: BOARD_SIZES[spot.street]], spot.history)
 
     live = holes_without(cards[: BOARD_SIZES[end.street]])
@@ -108,7 +108,7 @@ def _describe(spot: Betting) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=512)
-def _mixes(agent: str, rules: Rules, board: Cards, history: str) -> Floats:
+def _mixes(agent: str, rules: Rules, board: Cards, history: str) -> Doubles:
     """[hand, action]"""
     strategy = cast(Strategy, recipe_for(agent).build(rules, 0))
     may_raise = RAISE in replay(Betting(rules), history).legal_actions()
@@ -116,12 +116,14 @@ def _mixes(agent: str, rules: Rules, board: Cards, history: str) -> Floats:
     return mixes.astype(np.float64)
 
 
-def _play(mixes: Floats, reach: Floats, live: NDArray[np.bool_], weights: Floats) -> dict[str, Any]:
+def _play(
+    mixes: Doubles, reach: Doubles, live: NDArray[np.bool_], weights: Doubles
+) -> dict[str, Any]:
     """A hand's `reach` is how often it comes this way. A cell's mix is averaged by it, and the
     whole range's by `weights`, which may allow for the opponent's cards too.
     """
     sizes, reached = cell_sums(live), cell_sums(reach)
-    played = np.column_stack([cell_sums(reach * chances) for chances in mixes.T])
+    played = np.column_stack([cell_sums(reach * probs) for probs in mixes.T])
     cells: dict[str, Any] = {
         name: {"reach": reached[cell] / size, "mix": _shares(played[cell]), "hands": []}
         for cell, (name, size) in enumerate(zip(STARTING_HAND_NAMES, sizes, strict=True))
@@ -134,7 +136,7 @@ def _play(mixes: Floats, reach: Floats, live: NDArray[np.bool_], weights: Floats
     return {"mix": _shares(weights @ mixes), "combinations": reach.sum(), "cells": cells}
 
 
-def _shares(amounts: Floats) -> dict[str, float] | None:
+def _shares(amounts: Doubles) -> dict[str, float] | None:
     if not (total := amounts.sum()):
         return None
     return {

@@ -30,7 +30,7 @@ class Strategy(Protocol):
     """
 
     def strategy(self, board: Cards, histories: Sequence[str]) -> ArrayLike | Grouped:
-        """The chances of fold, call and raise, as an array [history, hand, action].
+        """The probabilities of fold, call and raise, as an array [history, hand, action].
 
         All the histories are on the street of `board`. Hands are in the order of HOLES; those
         that the board blocks are ignored. An axis of length one stands for all its entries.

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
-from fourbet.coaching.drills import Question
+from fourbet.coaching.drills import DrillSpot
 from fourbet.coaching.progress import Progress
 from fourbet.coaching.topics import RULES, Topic, read_topic
 from fourbet.errors import MalformedError
@@ -40,9 +40,9 @@ ChosenTopic = Annotated[Topic, Depends(read_topic)]
 router = APIRouter()
 
 
-class Answer(BaseModel):
+class DrillAnswer(BaseModel):
     answered: int  # before this one, so that none is counted twice
-    question: Question
+    question: DrillSpot
     action: str
 
 
@@ -70,7 +70,7 @@ def next_spot(topic: ChosenTopic, owner: Owner, database: Stored, settings: Chos
 
 
 @router.post("/api/drills/answers")
-def grade(answer: Answer, topic: ChosenTopic, owner: Owner, database: Stored) -> Json:
+def grade(answer: DrillAnswer, topic: ChosenTopic, owner: Owner, database: Stored) -> Json:
     if not topic.covers(answer.question.view()):
         raise MalformedError("That spot is not from this drill.")
     progress = _load(database, owner)

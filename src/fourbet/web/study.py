@@ -26,7 +26,7 @@ _ERROR = 0.001  # the page shows tenths of a percent
 router = APIRouter()
 
 
-class Question(BaseModel):
+class OddsRequest(BaseModel):
     hands: list[str] = Field(min_length=2)
     board: str = ""
     dead: str = ""
@@ -50,7 +50,7 @@ def strategy_page() -> HTMLResponse:
 
 
 @router.post("/api/odds")
-async def odds(asked: Question, settings: Chosen, slowly: Slowly) -> Response:
+async def odds(asked: OddsRequest, settings: Chosen, slowly: Slowly) -> Response:
     def work_out() -> dict[str, Any]:
         how: dict[str, Any] = {"breakdown": True, "error": _ERROR, "seed": settings.seed}
         found = calculate(*asked.hands, board=asked.board, dead=asked.dead, workers=1, **how)
@@ -60,7 +60,7 @@ async def odds(asked: Question, settings: Chosen, slowly: Slowly) -> Response:
 
 
 @router.post("/api/odds/fields")
-def read_fields(asked: Question) -> dict[str, Any]:
+def read_fields(asked: OddsRequest) -> dict[str, Any]:
     """Each field of a question by itself: the cards that it names, or why it cannot be read."""
     return {
         "hands": [_reading(_only_hole, hand) for hand in asked.hands],

@@ -48,7 +48,7 @@ class NewTable(BaseModel):
     big_blinds: int = Field(100, ge=5, le=10_000)
 
 
-class Move(BaseModel):
+class MoveRequest(BaseModel):
     revision: int
     move: str
 
@@ -113,7 +113,7 @@ def delete(table: str, tables: Tables) -> None:
 
 
 @router.post("/api/tables/{table}/moves")
-def move(table: str, asked: Move, tables: Tables) -> Response:
+def move(table: str, asked: MoveRequest, tables: Tables) -> Response:
     return JSONResponse(tables.move(table, asked.revision, asked.move))
 
 

@@ -7,7 +7,7 @@ from fourbet import Rules
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.fuzzy import SHIPPED, Fuzzy
 from fourbet.bots.fuzzy.mamdani import Clause
-from fourbet.bots.fuzzy.syntax import MOST_BYTES, parse_rulebook, read_rulebook
+from fourbet.bots.fuzzy.syntax import MAX_BYTES, parse_rulebook, read_rulebook
 from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.bots.parameters import filled, read_space
 from fourbet.errors import MalformedError
@@ -60,7 +60,7 @@ def test_a_mistake_is_reported_with_its_line(line, complaint):
         (b"version 2\nanything new", "newer fourbet"),
         (b"version 1", "no line for early"),
         (TEXT.encode() + bytes(1), "Save it again as UTF-8"),
-        (b"#" * (MOST_BYTES + 1), "is over 64 KB"),
+        (b"#" * (MAX_BYTES + 1), "is over 64 KB"),
     ],
     ids=range(6),
 )

@@ -101,7 +101,7 @@ def test_values_from_the_turn_on_are_those_of_the_actual_cards(name, history, st
 )
 def test_its_promise_against_the_baselines_is_near_the_true_best_response(yes, best_response):
     counter = Counter(spots_of(STANDARD), "poker", np.stack(yes), math.inf)
-    assert counter.promise == pytest.approx(best_response, rel=0.03)
+    assert counter.expected_value == pytest.approx(best_response, rel=0.03)
 
 
 @pytest.mark.parametrize(("hole", "action"), [("AsKd", "r"), ("3d2c", "c"), ("7h6h", "r")])

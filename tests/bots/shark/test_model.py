@@ -7,9 +7,9 @@ from fourbet import Hand, Rules
 from fourbet.bots.shark import model
 from fourbet.bots.shark.bands import BANDS, MIDDLES
 from fourbet.bots.shark.curves import CURVES, GRID, PRIORS, RAISES, SHIFTS
-from fourbet.bots.shark.evidence import choices_in, possible_hands
-from fourbet.bots.shark.ledger import Ledger
-from fourbet.bots.shark.model import Answer, OpponentModel, forecast
+from fourbet.bots.shark.cusum import WinningsTest
+from fourbet.bots.shark.evidence import decisions_in, possible_hands
+from fourbet.bots.shark.model import Answer, BayesianModel, forecast
 from fourbet.bots.shark.spots import KIND_COUNT, KINDS, spots_of
 from fourbet.cards.holes import HOLES
 from fourbet.cards.notation import DECK, format_cards
@@ -38,21 +38,21 @@ def test_the_forecast_is_the_posterior_of_the_tree_written_out():
 
 
 def test_showdowns_place_a_threshold_which_carries_over_to_like_spots():
-    learner, rng = OpponentModel(), np.random.default_rng(0)
+    learner, rng = BayesianModel(), np.random.default_rng(0)
     for band in rng.integers(BANDS, size=80):
         answer = Answer(RAISES, kind(0, 1, 0, 0), MIDDLES[band] > 0.8, EVERY_BAND)
         learner.learn([answer], np.eye(BANDS)[band])
     below, above = np.searchsorted(MIDDLES, (0.72, 0.88))
     here, on_the_river = learner.yes[RAISES, [kind(0, 1, 0, 0), kind(0, 3, 0, 0)]]
     assert here[below] < 0.05 and here[above] > 0.95
-    assert on_the_river[below] < OpponentModel().yes[RAISES, kind(0, 3, 0, 0), below] - 0.15
+    assert on_the_river[below] < BayesianModel().yes[RAISES, kind(0, 3, 0, 0), below] - 0.15
 
 
 def test_without_showdowns_it_learns_how_often():
-    learner = OpponentModel()
+    learner = BayesianModel()
     for hand in range(200):
         answers = [Answer(RAISES, 0, hand % 10 == 0, EVERY_BAND)]
-        (chances,) = learner.chances(answers)
+        (chances,) = learner.answer_probs(answers)
         learner.learn(answers, chances / chances.sum())
     assert learner.yes[RAISES, 0].mean() == pytest.approx(0.1, abs=0.02)
 
@@ -74,7 +74,7 @@ def test_a_showdown_leaves_the_hands_that_fit_what_it_told(name, hole, expected)
 def test_a_call_is_no_refusal_to_raise_where_the_stack_forbade_it():
     rules, board = Rules.named("standard"), DECK[:5]
     deep, short = (
-        list(choices_in(spots_of(rules), rules, (1000, stack), "rc/crc", board, 1))
+        list(decisions_in(spots_of(rules), rules, (1000, stack), "rc/crc", board, 1))
         for stack in (1000, 35)
     )
     assert [choice.could_raise for choice in deep] == [True, True, True]
@@ -83,7 +83,7 @@ def test_a_call_is_no_refusal_to_raise_where_the_stack_forbade_it():
 
 @pytest.mark.parametrize(("mean", "least", "most"), [(0.9, 0, 0.05), (-0.2, 0.6, 1)])
 def test_the_ledger_rests_a_read_that_does_not_pay(mean, least, most):
-    ledger, rested = Ledger(), 0
+    ledger, rested = WinningsTest(), 0
     for won in np.random.default_rng(0).normal(mean, 3.5, 5000):
         rested += ledger.rest > 0
         ledger.sit_out() if ledger.rest else ledger.enter(won, promised=1.0)

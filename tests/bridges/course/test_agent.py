@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fourbet.bridges.course.agent import bands, cards, habits
-from fourbet.bridges.course.agent.habits import CURVES, FORMS, KINSHIPS, Forecast, Question
+from fourbet.bridges.course.agent.habits import CURVES, FORMS, INHERITANCE, Posterior, Question
 from fourbet.cards.evaluator import showdown_score
 from fourbet.cards.notation import DECK, parse_cards
 from fourbet.odds.random_hands import equity_against_random
@@ -61,9 +61,9 @@ def test_the_forecast_is_the_posterior_of_the_tree_written_out():
     down = np.linalg.multi_dot(
         [
             keeps * np.eye(len(prior)) + moves * shifts + (1 - keeps - moves) * prior
-            for keeps, moves in KINSHIPS.values()
+            for keeps, moves in INHERITANCE.values()
         ]
     )
     belief = (prior * (down @ fits[0])) @ down * fits[1]
-    forecast = Forecast({seen: fits[0].tolist(), asked: fits[1].tolist()})
+    forecast = Posterior({seen: fits[0].tolist(), asked: fits[1].tolist()})
     assert forecast.yes(asked) == pytest.approx(belief @ CURVES / belief.sum(), abs=1e-5)

@@ -4,7 +4,7 @@ from fourbet import Rules
 from fourbet.arena.dealer import Table, deals
 from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bridges.course import checkup
-from fourbet.bridges.course.leaks import Decision, find_leaks
+from fourbet.bridges.course.leaks import PlayedDecision, find_leaks
 from fourbet.game.actions import FOLD
 from fourbet.solver.blueprint import load_blueprint
 
@@ -91,7 +91,7 @@ def test_a_planted_leak_is_found_and_the_blueprint_has_none(spoilt, habits):
     class Spoilt:
         def act(self, view):
             gives_up = spoilt and view.history == "" and min(view.hole).rank >= 12
-            decisions.append(Decision(view, FOLD if gives_up else blueprint.act(view)))
+            decisions.append(PlayedDecision(view, FOLD if gives_up else blueprint.act(view)))
             return decisions[-1].action
 
     table, hands = Table(rules, [Spoilt(), BlueprintBot(rules, seed=2)], 200), []

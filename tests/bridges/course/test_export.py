@@ -125,7 +125,9 @@ def test_its_plan_against_a_raiser_is_worth_about_a_true_best_response():
     forecast = bot.player.agent._model.forecast
     worth = np.mean([members["Response"](forecast, seat).worth() for seat in range(2)])
     always = np.ones((2, KIND_COUNT, BANDS), np.float32)
-    assert worth == pytest.approx(Counter(spots_of(rules), "course", always, 99).promise, rel=0.1)
+    assert worth == pytest.approx(
+        Counter(spots_of(rules), "course", always, 99).expected_value, rel=0.1
+    )
 
 
 def test_a_search_that_the_clock_cuts_short_goes_on_at_the_next_turn(monkeypatch):

@@ -14,10 +14,10 @@ from fourbet.solver.multiway.betting import (
     first_state,
     may_raise,
 )
-from fourbet.solver.multiway.boards import Boards
+from fourbet.solver.multiway.boards import BoardBatch
 from fourbet.solver.multiway.playouts import lone_winnings
-from fourbet.solver.multiway.sampling import Player
-from fourbet.solver.multiway.solver import NO_TREMBLES, Tables, respond, self_play
+from fourbet.solver.multiway.sampling import RegretPlayer
+from fourbet.solver.multiway.solver import NO_TREMBLES, RegretTables, respond, self_play
 from fourbet.solver.multiway.tree import find_row, infosets_of
 
 
@@ -44,7 +44,7 @@ class SmallGame:
     def draw(self, count, rng):
         cards, drawn = range(len(self.ranks)), rng.integers(len(self.boards), size=count)
         boards = [self.boards[number] for number in drawn]
-        return Boards(
+        return BoardBatch(
             np.array([1 << card for card in cards], np.uint64),
             np.array([0 if board is None else 1 << board for board in boards], np.uint64),
             np.array(
@@ -56,12 +56,12 @@ class SmallGame:
         )
 
     def solve(self, traversals):
-        tables, done = Tables.new([4] * 4), 0
+        tables, done = RegretTables.new([4] * 4), 0
         while done < traversals:
             numbers = range(done, done + max(2000, done // 8))
             self_play(tables, self.stakes, self, [self.seats], numbers, 1, NO_TREMBLES)
             tables.grow(done := numbers.stop)
-        return Player(tables.tree, tables.average_policy(done))
+        return RegretPlayer(tables.tree, tables.average_policy(done))
 
     def value(self, player, seat, *, best):
         """The seat's exact value, by a walk over all deals at once; `best` makes it respond."""
@@ -134,9 +134,9 @@ def test_self_play_finds_the_known_equilibrium(
 
 
 def test_a_trained_responder_wins_what_a_best_response_does():
-    game, crude = KUHN_FOR_THREE, Tables.new([4] * 4)
+    game, crude = KUHN_FOR_THREE, RegretTables.new([4] * 4)
     self_play(crude, game.stakes, game, [3], range(60), 1, NO_TREMBLES)
-    frozen = Player(crude.tree, crude.average_policy(60))
+    frozen = RegretPlayer(crude.tree, crude.average_policy(60))
     exact = 1000 * np.mean(game.gains(frozen))
     responder = respond(frozen, game.stakes, game, [3], 400_000, seed=2)
     mbb, ci95 = lone_winnings(game.stakes, responder, frozen, game, [3], 400_000, seed=3)

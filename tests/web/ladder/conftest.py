@@ -9,7 +9,7 @@ import pytest
 
 from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.web.ladder import umpire
-from fourbet.web.ladder.challenges import Verdict
+from fourbet.web.ladder.challenges import ChallengeOutcome
 
 TEACHER = "the-teachers-own-token"
 
@@ -95,7 +95,7 @@ class Script:
     def __call__(self, challenge):
         self.played.append(challenge.id)
         self.go.wait(300)
-        return self.verdicts.get(challenge.id, Verdict("lost"))
+        return self.verdicts.get(challenge.id, ChallengeOutcome("lost"))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from fourbet.web.ladder import routes, umpire
-from fourbet.web.ladder.challenges import Verdict
+from fourbet.web.ladder.challenges import ChallengeOutcome
 
 FOLDER = "class Mine:\n    def act(self, view):\n        return 'f'\n"
 FAULTY_PLAYER = """
@@ -102,7 +102,9 @@ def test_without_a_sandbox_uploads_are_refused_unless_they_are_trusted(
 
 def test_a_match_that_cannot_be_played_does_not_block_the_queue(course, monkeypatch):
     monkeypatch.setattr(umpire, "PAUSE_SECONDS", 0)
-    monkeypatch.setattr(umpire.Umpire, "_play", lambda self, it: Verdict(["lost"][2 - it.id]))
+    monkeypatch.setattr(
+        umpire.Umpire, "_play", lambda self, it: ChallengeOutcome(["lost"][2 - it.id])
+    )
     token = course.team("Aces")
     assert [course.challenge(token, FOLDER)["state"] for _ in "12"] == ["failed", "lost"]
     assert course.get("/me", token)["uploads_left"] == 2
@@ -114,7 +116,7 @@ def test_a_match_in_play_shows_its_progress_and_its_holder(course, monkeypatch):
     def play(self, challenge):
         self.playing = challenge.id, 0.25
         looked.wait(0 if challenge.id == 1 else 300)
-        return Verdict("won")
+        return ChallengeOutcome("won")
 
     monkeypatch.setattr(umpire.Umpire, "_play", play)
     course.challenge(course.team("Aces"), FOLDER)

@@ -3,7 +3,7 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from fourbet.web.ladder.challenges import Verdict
+from fourbet.web.ladder.challenges import ChallengeOutcome
 
 BOT = b"class Mine:\n    def act(self, view):\n        return 'c'\n"
 TEAM = "<img src=x onerror=alert(1)> & Co"
@@ -62,7 +62,7 @@ def assert_plain_and_fitting(page):
 def scripted(host, course_on, script):
     """A course at `.url`, whose first match has a fault that is private to the challenger."""
     fault = {"kind": "error", "where": "while loading", "detail": "our traceback"}
-    script.verdicts = {1: Verdict("refused", own_report={"faults": [fault]})}
+    script.verdicts = {1: ChallengeOutcome("refused", own_report={"faults": [fault]})}
     with host(teacher_token=course_on.teacher) as site:
         course = course_on(site.client)
         course.url = site.url

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from fourbet.web.ladder import teacher_routes
-from fourbet.web.ladder.challenges import Verdict
+from fourbet.web.ladder.challenges import ChallengeOutcome
 
 BOT = "class Mine:\n    def act(self, view):\n        return 'c'\n"
 RELEASED = Path(__file__).parents[2] / "data" / "released" / "84496bb" / "database.sqlite.xz"
-WON = Verdict("won", None, {"faults": ["the winner's"]}, {"faults": ["the loser's"]})
+WON = ChallengeOutcome("won", None, {"faults": ["the winner's"]}, {"faults": ["the loser's"]})
 
 
 def ids(matches):

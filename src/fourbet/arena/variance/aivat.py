@@ -36,13 +36,15 @@ class Aivat:
     def __init__(self, rules: Rules, deck: Deck, strategies: Sequence[Strategy | None]) -> None:
         self._deck, self._strategies = deck, strategies
         self._start = root(rules)
-        self._blind = [
+        self._card_agnostic = [
             functools.cache(functools.partial(_blind_mix, strategy, deck))
             if strategy is not None and promises(strategy).ignores_cards
             else None
             for strategy in strategies
         ]
-        self._values = Values(self._blind) if any(self._blind) else modelled_values(rules)
+        self._values = (
+            Values(self._card_agnostic) if any(self._card_agnostic) else modelled_values(rules)
+        )
         self._by_history: dict[str, float] = {}
 
     def result(self, hands: Sequence[int], board: Cards, history: str, edge: Edge) -> float:
@@ -50,7 +52,7 @@ class Aivat:
 
         A MalformedError means that a strategy does not describe how its bot played.
         """
-        if not all(self._blind):
+        if not all(self._card_agnostic):
             return self._add_up(hands, board, history, edge)
         # Between two players who ignore their cards, neither range is ever ahead.
         if history not in self._by_history:
@@ -77,11 +79,11 @@ class Aivat:
         """What the player to act gained: by `move`, or on average if their strategy is known."""
         seat = node.seat
         assert seat is not None
-        strategy, blind = self._strategies[seat], self._blind[seat]
+        strategy, card_agnostic = self._strategies[seat], self._card_agnostic[seat]
         if strategy is None:
             return self._change(node, move, street.edge())
-        if blind:
-            mix = blind(node)
+        if card_agnostic:
+            mix = card_agnostic(node)
             _require_possible(mix, node, move)
             options = [(chance, street.edge()) for chance in mix]
         else:
@@ -117,16 +119,16 @@ class _Street:
         weights = self.ranges[seat] * np.maximum(
             self._deck.unblocked_reach(self.ranges[1 - seat]), 0
         )
-        chances = (weights @ mixes).astype(float)
+        probs = (weights @ mixes).astype(float)
         options = [
             (chance, self._measure(*self._narrowed(seat, mix), self.board) if chance else 0.0)
-            for chance, mix in zip((chances / chances.sum()).tolist(), mixes.T, strict=True)
+            for chance, mix in zip((probs / probs.sum()).tolist(), mixes.T, strict=True)
         ]
         self.ranges, self._edge = self._narrowed(seat, mixes[:, taken]), options[taken][1]
         return options
 
-    def _narrowed(self, seat: int, chances: Range) -> Ranges:
-        weights = self.ranges[seat] * chances
+    def _narrowed(self, seat: int, probs: Range) -> Ranges:
+        weights = self.ranges[seat] * probs
         weights /= weights.max()
         return (weights, self.ranges[1]) if seat == 0 else (self.ranges[0], weights)
 

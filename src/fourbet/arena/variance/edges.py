@@ -12,7 +12,7 @@ from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import BOARD_SIZE, key_and_mask, next_bits, unused_card
 
 SAMPLES = 128
-_MOST_TRIES = 1000  # for each sample: two ranges may nearly always want the same card
+_MAX_TRIES = 1000  # for each sample: two ranges may nearly always want the same card
 
 Range = NDArray[np.float32]
 
@@ -42,7 +42,7 @@ def _sample(
     other_hands, other_sums = _running_sums(second)
     shown_key, shown_mask = key_and_mask(tables, board)
     lead = dealt = 0
-    for _try in range(samples * _MOST_TRIES):
+    for _try in range(samples * _MAX_TRIES):
         state, own = _draw_hand(own_hands, own_sums, state)
         state, other = _draw_hand(other_hands, other_sums, state)
         own_mask = tables.masks[holes[own, 0]] | tables.masks[holes[own, 1]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fourbet.arena.dealer import PlayedHand
-from fourbet.arena.statistics import Floats
+from fourbet.arena.statistics import Doubles
 from fourbet.arena.variance.aivat import Aivat
 from fourbet.arena.variance.edges import sampled_edge
 from fourbet.cards.holes import HOLE_COUNT, hole_index
@@ -17,7 +17,7 @@ from fourbet.solver.strategy import Strategy
 
 def without_luck(
     rules: Rules, hands: Sequence[PlayedHand], strategies: Sequence[Strategy | None], seed: int
-) -> Floats:
+) -> Doubles:
     """Chips, as [hand, player]. `strategies` has, by player, each one that is known."""
     deck = holdem(rules.showdown)
     by_small_blind = [Aivat(rules, deck, strategies), Aivat(rules, deck, strategies[::-1])]

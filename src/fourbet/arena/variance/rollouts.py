@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.arena.dealer import PlayedHand, Table, deals
-from fourbet.arena.statistics import Floats
+from fourbet.arena.statistics import Doubles
 from fourbet.arena.variance.stand_ins import (
     BET_LEVELS,
     postflop_class,
@@ -54,7 +54,7 @@ Ints = NDArray[np.int64]
 class _Model(NamedTuple):
     tables: Tables
     preflop_classes: Ints
-    habits: Floats  # [seat, street, bets so far, class, action]: probabilities
+    habits: Doubles  # [seat, street, bets so far, class, action]: probabilities
 
 
 class _Scratch(NamedTuple):
@@ -75,7 +75,7 @@ def warm_up(rules: Rules) -> None:
     without_card_luck(rules, list(table.play(itertools.islice(deals(0, 3), 1))), 0)
 
 
-def without_card_luck(rules: Rules, hands: Sequence[PlayedHand], seed: int) -> Floats:
+def without_card_luck(rules: Rules, hands: Sequence[PlayedHand], seed: int) -> Doubles:
     """Chips, as [hand, player], for deep-stacked hands."""
     stakes, seats = stakes_of(rules), len(hands[0].players)
     counts = np.stack([_PRIOR * typical_play()] * seats)
@@ -112,8 +112,8 @@ def _add_luck(
     rollouts: int,
     seed: np.uint64,
     scratch: _Scratch,
-    luck: Floats,
-    counts: Floats,
+    luck: Doubles,
+    counts: Doubles,
 ) -> None:
     """Add one hand's luck to `luck` [seat], and its decisions to `counts`."""
     state, dealt, face_up = first_state(stakes, len(holes)), 0, 0
@@ -180,7 +180,7 @@ def _roll_out(
     state: PublicState,
     random: np.uint64,
     scratch: _Scratch,
-    results: Floats,
+    results: Doubles,
     weight: float,
 ) -> None:
     """Finish the hand with the cards in `scratch`, and add each seat's chips from here on."""

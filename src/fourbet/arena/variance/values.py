@@ -1,7 +1,7 @@
 """AIVAT's value function: what each point of a heads-up hand is worth, by a toy model of play.
 
-In the model, both players know who would win the showdown, and act by chance: one who is ahead, or
-has been raising, raises more. The value of a real node mixes the two cases by their real chances.
+In the model, both players know who would win the showdown, and act at random: one who is ahead, or
+has been raising, raises more. A real node weights the two cases by their real probabilities.
 A poor model would make intervals wider, but never biased.
 """
 
@@ -12,20 +12,20 @@ from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
 from fourbet.game.tree import Node
 
-Mix = Sequence[float]  # the chances of fold, call and raise
+Mix = Sequence[float]  # the probabilities of fold, call and raise
 
 # Chosen for narrow intervals over a range of bots. By whether a player is aggressive, then ahead:
 _RAISES = ((0.02, 0.2), (0.6, 0.85))
 _INTO_A_BET = 0.5  # scales the chance of a raise
 _FOLDS_WHEN_BEHIND = 0.08
-_MOST_RAISES = 8  # where the model stops, under rules without a cap
+_MAX_RAISES = 8  # where the model stops, under rules without a cap
 
 
 class Values:
-    """Chips for seat 0. `blind` gives, by seat, the real mix of a player who ignores the cards."""
+    """Chips for seat 0. `card_agnostic` has the real policy of each seat that ignores its cards."""
 
-    def __init__(self, blind: Sequence[Callable[[Node], Mix] | None]) -> None:
-        self._blind = blind
+    def __init__(self, card_agnostic: Sequence[Callable[[Node], Mix] | None]) -> None:
+        self._card_agnostic = card_agnostic
         self._lines: dict[tuple[object, ...], tuple[float, float]] = {}
         self._examples: dict[tuple[object, ...], Node] = {}  # a node of each kind
         self._nodes: dict[Node, tuple[float, float]] = {}
@@ -65,10 +65,10 @@ class Values:
         return at_none, at_one - at_none
 
     def _mix(self, node: Node, seat: int, winner: int) -> Mix:
-        blind = self._blind[seat]
-        if blind is None or node.betting.raises >= _MOST_RAISES:
+        card_agnostic = self._card_agnostic[seat]
+        if card_agnostic is None or node.betting.raises >= _MAX_RAISES:
             return _model(node, seat, is_ahead=seat == winner)
-        return blind(self._examples.setdefault(_kind(node), node))
+        return card_agnostic(self._examples.setdefault(_kind(node), node))
 
 
 @functools.lru_cache(maxsize=4)
@@ -85,6 +85,6 @@ def _kind(node: Node) -> tuple[object, ...]:
 def _model(node: Node, seat: int, *, is_ahead: bool) -> Mix:
     raises = _RAISES[node.aggressive[seat]][is_ahead]
     if node.betting.raises:
-        raises *= _INTO_A_BET if node.betting.raises < _MOST_RAISES else 0
+        raises *= _INTO_A_BET if node.betting.raises < _MAX_RAISES else 0
     folds = _FOLDS_WHEN_BEHIND if node.betting.to_call and not is_ahead else 0.0
     return folds, 1 - folds - raises, raises

@@ -19,7 +19,7 @@ _POSITIONS = {
 }
 
 
-class Decision(NamedTuple):
+class PlannedAction(NamedTuple):
     """The choice and the forecasts are those of the round's first turn."""
 
     street: int
@@ -30,7 +30,7 @@ class Decision(NamedTuple):
     opponents: Sequence[Expectation] = ()
 
 
-def explain_decision(decision: Decision) -> dict[str, Any]:
+def explain_decision(decision: PlannedAction) -> dict[str, Any]:
     plan, scores, fired, barred = decision.choice
     return {
         "street": STREETS[decision.street],

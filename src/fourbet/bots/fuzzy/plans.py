@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from fourbet.bots.fuzzy.rulebook import Row
-from fourbet.bots.fuzzy.senses import Stakes
+from fourbet.bots.fuzzy.senses import PotFacts
 from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.view import ActionTaken
 
-_MOST_TO_CALL_A_BLUFF = 2  # opponents
+_MAX_TO_CALL_A_BLUFF = 2  # opponents
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Round:
             self.was_bet |= event.action is RAISE
             self.folds += event.action is FOLD
 
-    def wish(self, stakes: Stakes, limits: Row) -> tuple[Action, str]:
+    def wish(self, stakes: PotFacts, limits: Row) -> tuple[Action, str]:
         """What the plan asks for, and why. FOLD stands for a check too, while that is free."""
         match self.plan:
             case Plan.FOLD:
@@ -49,7 +49,7 @@ class Round:
                 return RAISE, "raises the bet that it waited for"
             case Plan.BLUFF | Plan.SEMI_BLUFF if not self.has_acted:
                 return RAISE, "wants to make the others fold"
-            case Plan.BLUFF if stakes.opponents > _MOST_TO_CALL_A_BLUFF:
+            case Plan.BLUFF if stakes.opponents > _MAX_TO_CALL_A_BLUFF:
                 return FOLD, "gives up against so many"
         if stakes.lead > limits[_kind_of_raise(stakes)] and self.plan is not Plan.BLUFF:
             return RAISE, "is well ahead"
@@ -78,7 +78,7 @@ class Round:
                 return self.was_bet  # going on would have had a price
 
 
-def _kind_of_raise(stakes: Stakes) -> str:
+def _kind_of_raise(stakes: PotFacts) -> str:
     if stakes.raises:
         return "raise" if stakes.raises == 1 else "reraise"
     return "donk" if stakes.initiative < 0 else "bet"

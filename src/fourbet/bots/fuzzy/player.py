@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from fourbet.bots.fuzzy.explanation import Decision, explain_decision, explain_sets, explain_start
+from fourbet.bots.fuzzy.explanation import (
+    PlannedAction,
+    explain_decision,
+    explain_sets,
+    explain_start,
+)
 from fourbet.bots.fuzzy.forecasts import Forecaster
 from fourbet.bots.fuzzy.planner import Choice, Planner
 from fourbet.bots.fuzzy.plans import Round
@@ -56,7 +61,7 @@ class Fuzzy:
         self._recap: Recap | None = Recap()  # until it is told of a hand
         self._barred = frozenset[Plan]()
         self._round: Round | None = None
-        self._last: Decision | None = None
+        self._last: PlannedAction | None = None
         self._counts = Counter[tuple[int, Plan]]()  # by street
         self._log = deque[str](maxlen=_LOG_LINES)
 
@@ -102,7 +107,7 @@ class Fuzzy:
             "log": list(self._log),
         }
 
-    def _before_the_flop(self, view: View) -> Decision:
+    def _before_the_flop(self, view: View) -> PlannedAction:
         start = judge_start(view, self._reader, self._book.rows)
         if self._round is None:
             unplayed = Plan.FOLD if view.to_call else Plan.FREE_RIDE
@@ -114,9 +119,9 @@ class Fuzzy:
         )
         reason = explain_start(start, wish)
         inputs = {"rank": start.rank, "pot_odds": view.to_call / (view.pot + view.to_call)}
-        return Decision(0, wish, reason, inputs, Choice(plan, {}, [], self._barred))
+        return PlannedAction(0, wish, reason, inputs, Choice(plan, {}, [], self._barred))
 
-    def _after_the_flop(self, view: View) -> Decision:
+    def _after_the_flop(self, view: View) -> PlannedAction:
         limits = self._book.rows[STREETS[view.street]]
         stakes = weigh_stakes(view, self._reader, limits)
         if self._round and self._last:
@@ -130,7 +135,9 @@ class Fuzzy:
         inputs["dice"] = dice_for(self._seed, view.hole, view.board)
         choice = self._planner.choose(inputs, self._barred)
         self._round = self._begin(choice.plan, view)
-        return Decision(view.street, *self._round.wish(stakes, limits), inputs, choice, opponents)
+        return PlannedAction(
+            view.street, *self._round.wish(stakes, limits), inputs, choice, opponents
+        )
 
     def _begin(self, plan: Plan, view: View) -> Round:
         self._counts[view.street, plan] += 1

@@ -37,7 +37,9 @@ def judge_start(view: View, reader: Reader, rows: Mapping[str, Row]) -> Start:
     if not reader.raises:
         return Start(position, rank, row["raise" if CALL in view.history else "open"], row["limp"])
     raised = [
-        clue.shares.raises for clue in reader.clues[reader.raisers[-1]] if clue.actions == RAISE
+        action_seen.shares.raises
+        for action_seen in reader.observed[reader.raisers[-1]]
+        if action_seen.actions == RAISE
     ]
     theirs = max(math.prod(raised), _NARROWEST_RANGE)
     calling = row["call" if reader.raises == 1 else "reraise"]

@@ -15,7 +15,7 @@ from fourbet.opponents.model import Style
 from fourbet.opponents.reading import Reader
 
 
-class Stakes(NamedTuple):
+class PotFacts(NamedTuple):
     """What is weighed again at every turn. If nobody has bet, the price is that of one bet."""
 
     equity: float  # the share of the pot at a showdown
@@ -29,11 +29,11 @@ class Stakes(NamedTuple):
     raises: int
 
 
-def weigh_stakes(view: View, reader: Reader, limits: Row) -> Stakes:
+def weigh_stakes(view: View, reader: Reader, limits: Row) -> PotFacts:
     now = situation.size_up(view, reader, True, 0.0)
     pot_odds = now.to_call / now.pot if now.to_call else 1 / (now.pot + 2)
     shares = now.chance * now.rivals
-    return Stakes(
+    return PotFacts(
         now.chance,
         shares / (shares + 1 - now.chance),
         pot_odds,

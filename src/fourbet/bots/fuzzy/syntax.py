@@ -16,13 +16,13 @@ from fourbet.errors import MalformedError
 from fourbet.text import read_text
 
 VERSION = 1
-MOST_BYTES = 2**16  # many more rules would slow a decision down
+MAX_BYTES = 2**16  # many more rules would slow a decision down
 _NARROWEST_OUTPUT = 0.02
 _KEYWORDS = {"if", "is", "not", "and", "or", "then"}
 
 
 def read_rulebook(path: Path) -> Rulebook:
-    return parse_rulebook(read_text(path, MOST_BYTES), str(path))
+    return parse_rulebook(read_text(path, MAX_BYTES), str(path))
 
 
 def parse_rulebook(text: str, label: str = "The rules") -> Rulebook:

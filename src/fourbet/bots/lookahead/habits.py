@@ -6,12 +6,12 @@ from typing import NamedTuple
 from fourbet.game.actions import CALL, FOLD, RAISE, Action
 from fourbet.game.tree import Node
 
-IMAGINED = {FOLD: 1, CALL: 3, RAISE: 1}  # counted in advance, so that a little proves little
+PRIOR_COUNTS = {FOLD: 1, CALL: 3, RAISE: 1}  # counted in advance, so that a little proves little
 
 
 class Reply(NamedTuple):
     action: Action
-    chance: float
+    prob: float
     tell: float  # from −0.5 for an action that shows the weakest hands, to 0.5 for the strongest
 
 
@@ -37,12 +37,12 @@ class Habits:
     def _estimate(self, node: Node) -> list[Reply]:
         """Suppose that it folds its weakest hands and raises its strongest."""
         counts = {
-            action: IMAGINED[action] + self._seen[node.street, node.facing_bet, action]
+            action: PRIOR_COUNTS[action] + self._seen[node.street, node.facing_bet, action]
             for action, _ in node.choices
         }
         replies, weaker = [], 0.0
         for action, count in counts.items():
-            chance = count / sum(counts.values())
-            replies.append(Reply(action, chance, tell=weaker + chance / 2 - 0.5))
-            weaker += chance
+            prob = count / sum(counts.values())
+            replies.append(Reply(action, prob, tell=weaker + prob / 2 - 0.5))
+            weaker += prob
         return replies

@@ -19,7 +19,7 @@ FLOPS_SAMPLED = 200
 class Bucket(NamedTuple):
     """Deals that leave our hand about equally strong."""
 
-    chance: float
+    prob: float
     strength: float
 
 

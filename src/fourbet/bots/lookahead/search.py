@@ -114,7 +114,7 @@ class Lookahead:
             return self._evaluate(node, strength, tell)
         if node.street > street:  # chance deals
             return sum(
-                bucket.chance * self._value(node, node.street, bucket.strength, tell, depth)
+                bucket.prob * self._value(node, node.street, bucket.strength, tell, depth)
                 for bucket in self._cards.buckets
             )
         if node.seat == self._seat:  # we take the best
@@ -123,7 +123,7 @@ class Lookahead:
         usual, worst = 0.0, math.inf
         for (_, to), reply in zip(node.choices, self._habits.replies(node), strict=True):
             value = self._value(to, street, strength, tell + reply.tell, depth - 1)
-            usual, worst = usual + reply.chance * value, min(worst, value)
+            usual, worst = usual + reply.prob * value, min(worst, value)
         return usual + self._weights.caution * (worst - usual)
 
     def _evaluate(self, node: Node, strength: float, tell: float) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from fourbet.bots.parameters import TUNED, Parameter, Space, Values, filled, shifted
-from fourbet.bots.ring.situation import Situation, dice_for, size_up, warm_up
+from fourbet.bots.ring.situation import Assessment, dice_for, size_up, warm_up
 from fourbet.bots.ring.terms import MOST, NEUTRAL, STYLES, TERMS
 from fourbet.game.actions import CALL, FOLD, RAISE, STREETS, Action
 from fourbet.game.rules import Rules
@@ -15,7 +15,7 @@ from fourbet.opponents.reading import Reader
 
 SHIPPED = Path(__file__).parents[2] / "weights" / "ring.json"
 
-_Weighted = tuple[str, float, Callable[[Situation], float]]  # a term's name, factor and measure
+_Weighted = tuple[str, float, Callable[[Assessment], float]]  # a term's name, factor and measure
 
 
 class Ring:
@@ -36,7 +36,7 @@ class Ring:
         self._weights = tuple(weights.values())
         self._seed, self._reading = seed, reading
         self._reader = Reader(rules)
-        self._last: Situation | None = None
+        self._last: Assessment | None = None
         self.observe = self._reader.observe
 
     def act(self, view: View) -> Action:
@@ -57,13 +57,13 @@ class Ring:
             reasons["call"] = self._account(now, CALL, now.call_return)
         return reasons
 
-    def _terms(self, now: Situation, action: Action) -> list[_Weighted]:
+    def _terms(self, now: Assessment, action: Action) -> list[_Weighted]:
         return _weighted_terms(self._weights)[now.street, action]
 
-    def _adjustment(self, now: Situation, action: Action) -> float:
+    def _adjustment(self, now: Assessment, action: Action) -> float:
         return sum([factor * measure(now) for _, factor, measure in self._terms(now, action)])
 
-    def _account(self, now: Situation, action: Action, plain: float) -> dict[str, Any]:
+    def _account(self, now: Assessment, action: Action, plain: float) -> dict[str, Any]:
         terms = {name: factor * measure(now) for name, factor, measure in self._terms(now, action)}
         return {
             "return": plain,

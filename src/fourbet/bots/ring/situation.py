@@ -9,16 +9,16 @@ from fourbet.cards.ranking import Ranking
 from fourbet.game.betting import button
 from fourbet.game.view import View
 from fourbet.odds.simulation import Pool, equity_against_ranges, pool_of
-from fourbet.opponents.appeal import appeal
-from fourbet.opponents.clues import STAYS, Clue, weights_after
+from fourbet.opponents.hand_ordering import hand_ordering
+from fourbet.opponents.range_updates import STAYS, ObservedAction, weights_after
 from fourbet.opponents.reading import Reader
-from fourbet.opponents.tendencies import USUAL, Turn
+from fourbet.opponents.tendencies import USUAL, TurnKind
 
-_Clues = tuple[Clue, ...]
-_LEAST_STAYING = 0.03
+_Observed = tuple[ObservedAction, ...]
+_MIN_STAYING = 0.03
 
 
-class Situation(NamedTuple):
+class Assessment(NamedTuple):
     street: int
     hole: Cards
     chance: float  # of winning a showdown against those who stay for the present price
@@ -48,28 +48,28 @@ class Situation(NamedTuple):
         return self.chance * (self.rivals + 1)
 
 
-def size_up(view: View, reader: Reader, reads_ranges: bool, dice: float) -> Situation:
+def size_up(view: View, reader: Reader, reads_ranges: bool, dice: float) -> Assessment:
     seat, bets, board = view.seat, view.bets, view.board
     price, most = max(bets), bets[seat] + view.stacks[seat]
     pot, all_fold, yet_to_act = float(view.pot + view.to_call), 1.0, 0
     opponents = [other for other, out in enumerate(view.folded) if not out and other != seat]
     ranges, staying = [], []
     for other in opponents:
-        clues, stays = reader.clues[other], 1.0
+        observed, stays = reader.observed[other], 1.0
         if view.stacks[other] and bets[other] < price:
             shares = reader.shares(other, reader.raises)
-            clues += (Clue(board, shares, STAYS),)
-            stays = max(1 - shares.folds, _LEAST_STAYING)
+            observed += (ObservedAction(board, shares, STAYS),)
+            stays = max(1 - shares.folds, _MIN_STAYING)
         pot += stays * (min(price, most) - bets[other])
         all_fold *= reader.shares(other, reader.raises + 1).folds if view.stacks[other] else 0
         yet_to_act += bets[other] < price or not reader.acted[other]
-        ranges.append(clues if reads_ranges else ())
+        ranges.append(observed if reads_ranges else ())
         staying.append(stays)
     order, bet = view.rules.showdown, view.rules.bets[view.street]
     hole = view.hole if board else _without_suits(view.hole)
     raiser = reader.raisers[-1] if reader.raisers else None
     earlier_raisers = reader.raisers[: len(reader.raisers) - reader.raises]
-    return Situation(
+    return Assessment(
         view.street,
         hole,
         _chance(hole, board, tuple(ranges), tuple(staying), order),
@@ -84,8 +84,8 @@ def size_up(view: View, reader: Reader, reads_ranges: bool, dice: float) -> Situ
         len(earlier_raisers) - earlier_raisers.count(seat),
         1 if raiser == seat else -int(raiser in opponents and not reader.acted[raiser]),
         all_fold,
-        reader.clues[raiser][-1].shares.raises if raiser is not None and reader.raises else 0.0,
-        int(appeal(board, order).outs[hole_index(hole)]) if board else 0,
+        reader.observed[raiser][-1].shares.raises if raiser is not None and reader.raises else 0.0,
+        int(hand_ordering(board, order).outs[hole_index(hole)]) if board else 0,
         dice,
     )
 
@@ -98,8 +98,8 @@ def dice_for(seed: int, hole: Cards, board: Cards) -> float:
 @functools.cache
 def warm_up(order: Ranking) -> None:
     """Load every kernel now, so that no decision waits for one."""
-    clues = (Clue(DECK[2:5], USUAL[Turn.BET], STAYS),)
-    _chance(DECK[:2], DECK[2:5], (clues,), (1.0,), order)
+    observed = (ObservedAction(DECK[2:5], USUAL[TurnKind.BET], STAYS),)
+    _chance(DECK[:2], DECK[2:5], (observed,), (1.0,), order)
 
 
 def _position(view: View, opponents: list[int]) -> float:
@@ -117,15 +117,15 @@ def _without_suits(hole: Cards) -> Cards:
 def _chance(
     hole: Cards,
     board: Cards,
-    ranges: tuple[_Clues, ...],
+    ranges: tuple[_Observed, ...],
     staying: tuple[float, ...],
     order: Ranking,
 ) -> float:
     return equity_against_ranges(
-        hole, board, [_pool(clues, order) for clues in ranges], staying, order
+        hole, board, [_pool(observed, order) for observed in ranges], staying, order
     )
 
 
 @functools.lru_cache(maxsize=2048)
-def _pool(clues: _Clues, order: Ranking) -> Pool:
-    return pool_of(weights_after(clues, order))
+def _pool(observed: _Observed, order: Ranking) -> Pool:
+    return pool_of(weights_after(observed, order))

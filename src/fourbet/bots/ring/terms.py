@@ -7,13 +7,13 @@ The guesses were made before any hand was played; the shipped weights are learne
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fourbet.bots.ring.situation import Situation
-from fourbet.game.actions import CALL, RAISE, Action
+from fourbet.bots.ring.situation import Assessment
+from fourbet.game.actions import CALL, RAISE, STREETS, Action
 
 NEUTRAL, MOST = 50, 100
 
-PREFLOP, FLOP, TURN, RIVER = (0,), (1,), (2,), (3,)
-DRAWING, POSTFLOP = (1, 2), (1, 2, 3)
+PREFLOP, FLOP, TURN, RIVER = ((street,) for street in range(len(STREETS)))  # as sets of streets
+DRAWING, POSTFLOP = FLOP + TURN, FLOP + TURN + RIVER
 CALLS, RAISES, BOTH = (CALL,), (RAISE,), (CALL, RAISE)
 
 
@@ -24,23 +24,23 @@ class Term(NamedTuple):
     streets: tuple[int, ...]
     actions: tuple[Action, ...]
     reach: float
-    measure: Callable[[Situation], float] = lambda _: 1.0
+    measure: Callable[[Assessment], float] = lambda _: 1.0
 
 
-def _is_suited(now: Situation) -> float:
+def _is_suited(now: Assessment) -> float:
     return now.hole[0] % 4 == now.hole[1] % 4
 
 
-def _connection(now: Situation) -> float:
+def _connection(now: Assessment) -> float:
     gap = abs(now.hole[0].rank - now.hole[1].rank)
     return (4 - gap) / 3 if 0 < gap < 4 else 0
 
 
-def _height(now: Situation) -> float:
+def _height(now: Assessment) -> float:
     return (now.hole[0].rank + now.hole[1].rank - 18) / 8
 
 
-def _bluffing_chance(now: Situation) -> float:
+def _bluffing_chance(now: Assessment) -> float:
     return now.dice * max(1 - now.raise_return, 0) * min(now.all_fold * now.pot, 1.5)
 
 

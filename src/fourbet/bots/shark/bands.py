@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fourbet.bots.shark.equities import EQUITY, grades, load_atlas
+from fourbet.bots.shark.equities import EQUITY, grades, load_equity_tables
 from fourbet.cards.holes import STARTING_HAND
 from fourbet.cards.isomorphism import canonical_boards
 from fourbet.cards.ranking import Ranking
@@ -40,17 +40,19 @@ def bands_on(board: Board, order: Ranking) -> NDArray[np.uint8]:
 @functools.cache
 def drift(order: Ranking, edges: tuple[float, ...] = EDGES) -> Drift:
     """Between these bands, or those with other `edges`."""
-    atlas, count = load_atlas(order), len(edges) - 1
+    tables, count = load_equity_tables(order), len(edges) - 1
     band_of_grade = np.searchsorted(edges[1:-1], EQUITY, side="right")
-    copies = np.array(list(canonical_boards(3).values()))[:, None] * (atlas.flops > 0)
-    cells = STARTING_HAND.astype(np.intp) * count + band_of_grade[atlas.flops]
+    copies = np.array(list(canonical_boards(3).values()))[:, None] * (tables.flops > 0)
+    cells = STARTING_HAND.astype(np.intp) * count + band_of_grade[tables.flops]
     starting = np.bincount(cells.ravel(), copies.ravel(), STARTING_HANDS * count).reshape(-1, count)
     members = np.eye(count)[band_of_grade]  # [grade, band]
     examples = np.unique(STARTING_HAND, return_index=True)[1]
-    preflop = members[atlas.starting[examples]].T @ starting
-    steps = np.stack([preflop, *(members.T @ atlas.steps @ members)])
-    return Drift(_chances(starting), _chances(steps + np.eye(count)))  # an empty band stays put
+    preflop = members[tables.starting[examples]].T @ starting
+    steps = np.stack([preflop, *(members.T @ tables.steps @ members)])
+    return Drift(
+        _normalised(starting), _normalised(steps + np.eye(count))
+    )  # an empty band stays put
 
 
-def _chances(counts: NDArray[np.number]) -> Floats:
+def _normalised(counts: NDArray[np.number]) -> Floats:
     return np.array(counts / counts.sum(axis=-1, keepdims=True), np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fourbet.bots.mixing import Mix, describe, describe_range, playable
 from fourbet.bots.shark.bands import bands_on
-from fourbet.bots.shark.model import OpponentModel
+from fourbet.bots.shark.model import BayesianModel
 from fourbet.bots.shark.response import Response
 from fourbet.bots.shark.spots import Spots, as_policy, row_of, spots_of
 from fourbet.cards.holes import STARTING_HAND, holes_without
@@ -21,7 +21,7 @@ from fourbet.game.view import View
 from fourbet.solver.lanes import Floats
 
 
-class Decision(NamedTuple):
+class CounterDecision(NamedTuple):
     street: int
     mix: Mix
     values: dict[str, float]  # by the name of each legal action, in big blinds more than folding
@@ -53,17 +53,17 @@ class Counter:
         self._searched: tuple[object, Floats] | None = None  # a street's search serves all of it
 
     @property
-    def promise(self) -> float:
-        """The big blinds a hand that it would win, were the model right."""
-        return sum(response.worth for response in self._responses) / 2
+    def expected_value(self) -> float:
+        """The big blinds per hand that the counter-strategy would win if the model were right."""
+        return sum(response.expected_value for response in self._responses) / 2
 
-    def decide(self, view: View) -> Decision:
+    def decide(self, view: View) -> CounterDecision:
         """The view's history must be one of the tree's."""
         spot = self._spots.by_history[view.history]
         start = view.history.rfind("/") + 1
-        public = holes_without(view.board) * self._chances(view, range(start))
+        public = holes_without(view.board) * self._likelihoods(view, range(start))
         before = holes_without(view.hole) * public
-        since = self._chances(view, range(start, len(view.history)))
+        since = self._likelihoods(view, range(start, len(view.history)))
         key = view.seat, view.hole, view.board, spot.line
         if self._searched is None or self._searched[0] != key:
             response = self._responses[view.seat]
@@ -80,24 +80,24 @@ class Counter:
         # Calling wins a tie, and stands in for whatever a short stack rules out.
         mixes = {playable(_certain(index), view) for index in range(len(values))}
         mix = max(mixes, key=lambda mix: (gains[mix.index(1)], mix[1]))
-        return Decision(view.street, mix, values, before * since, public * since)
+        return CounterDecision(view.street, mix, values, before * since, public * since)
 
-    def _chances(self, view: View, places: Sequence[int]) -> Floats:
+    def _likelihoods(self, view: View, places: Sequence[int]) -> Floats:
         """How likely each hand was to make the opponent's moves at those places of the history."""
-        chances = np.ones(len(STARTING_HAND), np.float32)
+        likelihoods = np.ones(len(STARTING_HAND), np.float32)
         for place in places:
             spot = self._spots.by_history.get(view.history[:place])
             if spot and spot.seat != view.seat:
                 bands = bands_on(view.board[: BOARD_SIZES[spot.street]], self._order)
                 row = row_of(spot, ACTIONS.index(view.history[place]))
-                chances *= self._policy[row].take(bands)
-        return chances
+                likelihoods *= self._policy[row].take(bands)
+        return likelihoods
 
 
 @functools.cache
 def warm_up(rules: Rules) -> None:
     """Compile and load all that a search needs, so that no decision waits for it."""
-    counter = Counter(spots_of(rules), rules.showdown, OpponentModel().yes, math.inf)
+    counter = Counter(spots_of(rules), rules.showdown, BayesianModel().yes, math.inf)
     hand = Hand(rules, seed=0)
     while not hand.is_over:
         counter.decide(hand.view())

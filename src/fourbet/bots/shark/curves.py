@@ -1,4 +1,4 @@
-"""The habits that an opponent may have: curves from its equity to its chance of saying yes.
+"""The habits that an opponent may have: curves from its equity to the probability of a yes.
 
 A curve has a threshold and a *form*: how sharply it rises there, from what floor of bluffs or
 loose calls, to what ceiling. A threshold at either end makes it flat, as for ignoring the cards.
@@ -13,7 +13,7 @@ from fourbet.solver.lanes import Floats
 
 STAYS, RAISES = range(2)  # the two questions that a decision answers, the second only if it stays
 
-# Each with its weight beforehand. A width is in equity; the levels are a floor and a ceiling.
+# Each has a prior weight. A width is in equity; the levels are a floor and a ceiling.
 _WIDTHS = {0.012: 0.4, 0.045: 0.35, 0.11: 0.25}
 _LEVELS = {
     (0, 1): 0.5,
@@ -27,7 +27,7 @@ _LEVELS = {
 }
 _THRESHOLDS = np.array([-1, *EDGES[1:-1], 2])
 _SHIFT = 0.06  # how far a threshold tends to move from one spot to a like one
-_SLIP, _LEAST_SLIP = 0.006, 0.0003  # nothing is impossible, but a slip most likely suits the cards
+_SLIP, _MIN_SLIP = 0.006, 0.0003  # nothing is impossible, but a slip most likely suits the cards
 
 GRID = len(_WIDTHS) * len(_LEVELS), len(_THRESHOLDS)  # [form, threshold]
 
@@ -38,7 +38,7 @@ def _curves() -> Floats:
         rise = (1 + np.tanh((MIDDLES - _THRESHOLDS[:, None]) / (2 * width))) / 2
         curves.append(floor + (ceiling - floor) * rise)
     yes = np.concatenate(curves)
-    no_slips, yes_slips = (_LEAST_SLIP + _SLIP * each**3 for each in (MIDDLES, 1 - MIDDLES))
+    no_slips, yes_slips = (_MIN_SLIP + _SLIP * each**3 for each in (MIDDLES, 1 - MIDDLES))
     return np.array(yes * (1 - yes_slips) + (1 - yes) * no_slips, np.float32).reshape(-1, BANDS)
 
 

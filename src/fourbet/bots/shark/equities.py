@@ -26,11 +26,11 @@ Grades = NDArray[np.uint8]
 GRADES = 256
 EQUITY = np.array([0, *(1 - (np.arange(254.5, 0, -1) / 255) ** 2)], np.float32)  # by grade
 _PARTNERS = (1, 2)  # in a shuffled circle of the unseen cards, each runs out with these next
-_CACHE = Format("equity atlas", 1, is_cache=True)
+_CACHE = Format("equity tables", 1, is_cache=True)
 
 
-class Atlas(NamedTuple):
-    """What is too slow to work out in play."""
+class EquityTables(NamedTuple):
+    """The equities that are too slow to work out in play."""
 
     starting: Grades  # [hand]
     flops: Grades  # [canonical flop, hand]
@@ -39,12 +39,14 @@ class Atlas(NamedTuple):
 
 @functools.lru_cache(maxsize=8)
 def grades(board: Board, order: Ranking) -> Grades:
-    """By hand."""
+    """Each hand's grade on a board."""
     if not board:
-        return load_atlas(order).starting
+        return load_equity_tables(order).starting
     if len(board) == 3:
         flop, renaming = canonical(board)
-        return np.asarray(load_atlas(order).flops[_flop_numbers()[flop]].take(HOLE_MAPS[renaming]))
+        return np.asarray(
+            load_equity_tables(order).flops[_flop_numbers()[flop]].take(HOLE_MAPS[renaming])
+        )
     if len(board) == 4:
         return _mean_grades(river_grades(board, order))
     return np.asarray(river_moments(board, order)[0])
@@ -57,19 +59,19 @@ def river_grades(turn: Board, order: Ranking) -> Grades:
 
 
 @functools.cache
-def load_atlas(order: Ranking) -> Atlas:
-    path = cache_folder(__name__) / f"atlas-{order}.safetensors"
+def load_equity_tables(order: Ranking) -> EquityTables:
+    path = cache_folder(__name__) / f"equities-{order}.safetensors"
     try:
         _, arrays = _CACHE.load_arrays(path)
     except StoredFileError:
         logging.getLogger("fourbet").info("Working out equities. This happens only once.")
-        arrays = _survey(order)._asdict()
+        arrays = _compute_tables(order)._asdict()
         with contextlib.suppress(StoredFileError):
             _CACHE.save_arrays(path, {}, arrays)
-    return Atlas(**arrays)
+    return EquityTables(**arrays)
 
 
-def _survey(order: Ranking) -> Atlas:
+def _compute_tables(order: Ranking) -> EquityTables:
     rng = np.random.default_rng(0)
     flops = np.empty((len(canonical_boards(3)), HOLE_COUNT), np.uint8)
     steps = np.zeros((2, GRADES, GRADES), np.float32)
@@ -90,7 +92,7 @@ def _survey(order: Ranking) -> Atlas:
     totals, counts = (
         np.bincount(STARTING_HAND, weights @ each) for each in (EQUITY[flops], flops > 0)
     )
-    return Atlas(_grade(totals / counts)[STARTING_HAND], flops, steps)
+    return EquityTables(_grade(totals / counts)[STARTING_HAND], flops, steps)
 
 
 def _mean_grades(finals: Grades) -> Grades:

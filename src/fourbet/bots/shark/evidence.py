@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fourbet.bots.shark.bands import bands_on
 from fourbet.bots.shark.curves import RAISES, STAYS
 from fourbet.bots.shark.model import Answer
-from fourbet.bots.shark.spots import Spot, Spots
+from fourbet.bots.shark.spots import DecisionPoint, Spots
 from fourbet.cards.evaluator import made_by
 from fourbet.cards.holes import HOLES, hole_index, holes_without
 from fourbet.cards.notation import DECK, Cards
@@ -20,19 +20,19 @@ from fourbet.game.rules import Rules
 from fourbet.game.view import Shown
 
 
-class Choice(NamedTuple):
+class ObservedDecision(NamedTuple):
     """One of the opponent's decisions."""
 
     history: str
-    spot: Spot
+    spot: DecisionPoint
     board: Cards
     action: str
     could_raise: bool
 
 
-def choices_in(
+def decisions_in(
     spots: Spots, rules: Rules, stacks: Sequence[int], history: str, board: Cards, seat: int
-) -> Iterator[Choice]:
+) -> Iterator[ObservedDecision]:
     """That seat's decisions, but for those that a short stack made unlike the tree's."""
     betting = Betting(rules, stacks)
     for action in history.replace("/", ""):
@@ -42,13 +42,15 @@ def choices_in(
             # Under the course's rules, its fold may have been a raise that it could not pay.
             if betting.stacks[seat] and not betting.raise_would_fold:
                 shown = board[: BOARD_SIZES[spot.street]]
-                yield Choice(betting.history, spot, shown, action, spot.may_raise and not is_short)
+                yield ObservedDecision(
+                    betting.history, spot, shown, action, spot.may_raise and not is_short
+                )
         betting.act(action)
 
 
-def answers_in(choices: Sequence[Choice], order: Ranking) -> list[Answer]:
+def answers_in(decisions: Sequence[ObservedDecision], order: Ranking) -> list[Answer]:
     answers = []
-    for _, spot, board, action, could_raise in choices:
+    for _, spot, board, action, could_raise in decisions:
         bands = bands_on(board, order)
         answers.append(Answer(STAYS, spot.kind, action != "f", bands))
         if could_raise and action != "f":

@@ -16,19 +16,23 @@ from fourbet.bots.shark.curves import CURVES, GRID, PRIORS, SHIFTS
 from fourbet.bots.shark.spots import KIND_COUNT, KINDS
 from fourbet.solver.lanes import Floats
 
-_LEAST_FIT = np.float32(1e-9)  # no curve falls further behind, since opponents change
-_REFRESH_AFTER, _MOST_STALE = 0.1, 12  # a share of the hands so far, and a number of hands
+_MIN_LIKELIHOOD = np.float32(1e-9)  # no curve falls further behind, since opponents change
+_REFRESH_AFTER, _MAX_STALE = 0.1, 12  # a share of the hands so far, and a number of hands
 
 
-class Kinship(NamedTuple):
-    """The chances that a kind keeps its parent's curve, and that it shifts the threshold."""
+class InheritancePrior(NamedTuple):
+    """The probabilities that a kind keeps its parent's curve, and that it shifts the threshold."""
 
     keeps: float
     shifts: float
 
 
-# For each axis of KINDS but the first. Otherwise a kind draws its curve afresh.
-_KINSHIPS = (Kinship(0.55, 0.33), Kinship(0.65, 0.28), Kinship(0.75, 0.22))
+# For each axis of KINDS but the first. Otherwise a kind draws its curve from the prior.
+_INHERITANCE = (
+    InheritancePrior(0.55, 0.33),
+    InheritancePrior(0.65, 0.28),
+    InheritancePrior(0.75, 0.22),
+)
 
 
 class Answer(NamedTuple):
@@ -38,53 +42,53 @@ class Answer(NamedTuple):
     bands: NDArray[np.uint8]  # by hand, on the street where it was given
 
 
-class OpponentModel:
+class BayesianModel:
     def __init__(self) -> None:
         self.hands = 0
         self.yes = _first_guess()  # [question, kind, band]; replaced when refreshed, never changed
-        self._fits = np.ones((2, KIND_COUNT, len(CURVES)), np.float32)
+        self._likelihoods = np.ones((2, KIND_COUNT, len(CURVES)), np.float32)
         self._refreshed_at = 0
 
-    def chances(self, answers: Sequence[Answer]) -> Floats:
-        """[answer, hand]: how likely each hand was to answer so."""
+    def answer_probs(self, answers: Sequence[Answer]) -> Floats:
+        """[answer, hand]: the probability that each hand would have given each answer."""
         return np.array([self._by_band(answer).take(answer.bands) for answer in answers])
 
-    def learn(self, answers: Sequence[Answer], held: NDArray[np.floating]) -> None:
-        """`held` is the chance of each hand, given these answers and any showdown."""
+    def learn(self, answers: Sequence[Answer], posterior: NDArray[np.floating]) -> None:
+        """`posterior` is the probability of each hand, given these answers and any showdown."""
         for answer in answers:
-            # What the rest of the hand says that it held, leaving this answer out.
-            bands = np.bincount(answer.bands, held, BANDS) / self._by_band(answer)
+            # What the rest of the hand says that the opponent held, leaving this answer out.
+            bands = np.bincount(answer.bands, posterior, BANDS) / self._by_band(answer)
             yes = CURVES @ (bands / bands.sum()).astype(np.float32)
-            fits = self._fits[answer.question, answer.kind]
-            fits *= yes if answer.is_yes else 1 - yes
-            np.maximum(fits / fits.max(), _LEAST_FIT, out=fits)
+            likelihoods = self._likelihoods[answer.question, answer.kind]
+            likelihoods *= yes if answer.is_yes else 1 - yes
+            np.maximum(likelihoods / likelihoods.max(), _MIN_LIKELIHOOD, out=likelihoods)
         self.hands += 1
-        if self.hands - self._refreshed_at >= min(_REFRESH_AFTER * self.hands, _MOST_STALE):
-            self.yes, self._refreshed_at = forecast(self._fits), self.hands
+        if self.hands - self._refreshed_at >= min(_REFRESH_AFTER * self.hands, _MAX_STALE):
+            self.yes, self._refreshed_at = forecast(self._likelihoods), self.hands
 
     def _by_band(self, answer: Answer) -> Floats:
         yes: Floats = self.yes[answer.question, answer.kind]
         return yes if answer.is_yes else 1 - yes
 
 
-def forecast(fits: Floats) -> Floats:
-    """The mean curves, from how well each curve fits each kind's own evidence."""
-    beliefs = _beliefs(fits.reshape(2, *KINDS, *GRID), len(_KINSHIPS))
+def forecast(likelihoods: Floats) -> Floats:
+    """The mean curves, given the likelihood of each kind's own evidence under each curve."""
+    beliefs = _beliefs(likelihoods.reshape(2, *KINDS, *GRID), len(_INHERITANCE))
     return np.asarray(beliefs.reshape(-1, len(CURVES)) @ CURVES).reshape(2, KIND_COUNT, BANDS)
 
 
-def _beliefs(fits: Floats, depth: int) -> Floats:
-    """Belief propagation. `fits` is the evidence at and below each node of that depth."""
+def _beliefs(likelihoods: Floats, depth: int) -> Floats:
+    """Belief propagation. `likelihoods` is the evidence at and below each node of that depth."""
     if depth == 0:
-        return _normalised(fits * PRIORS)
-    keeps, shifts = _KINSHIPS[depth - 1]
-    afresh = (1 - keeps - shifts) * PRIORS.reshape(2, 2, *[1] * depth, *GRID)
+        return _normalised(likelihoods * PRIORS)
+    keeps, shifts = _INHERITANCE[depth - 1]
+    from_prior = (1 - keeps - shifts) * PRIORS.reshape(2, 2, *[1] * depth, *GRID)
     moves = keeps * np.eye(len(SHIFTS), dtype=np.float32) + shifts * SHIFTS
-    told = _moved(fits, moves.T) + _total(fits * afresh)  # to the parent
-    together = told.prod(axis=-3, dtype=np.float64)
-    parents = _beliefs(np.maximum(_normalised(together), _LEAST_FIT), depth - 1)
-    from_others = _normalised(parents[..., None, :, :] / told)
-    return _normalised(fits * (_moved(from_others, moves) + afresh))
+    messages = _moved(likelihoods, moves.T) + _total(likelihoods * from_prior)  # to the parent
+    together = messages.prod(axis=-3, dtype=np.float64)
+    parents = _beliefs(np.maximum(_normalised(together), _MIN_LIKELIHOOD), depth - 1)
+    from_others = _normalised(parents[..., None, :, :] / messages)
+    return _normalised(likelihoods * (_moved(from_others, moves) + from_prior))
 
 
 def _moved(weights: Floats, moves: Floats) -> Floats:

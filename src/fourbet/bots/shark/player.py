@@ -7,9 +7,9 @@ from typing import Any
 from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bots.champion import THINK_MS, Champion
 from fourbet.bots.mixing import require_heads_up
-from fourbet.bots.shark.counter import Counter, Decision, warm_up
-from fourbet.bots.shark.evidence import choices_in, possible_hands
-from fourbet.bots.shark.ledger import Ledger, luck_of_cards
+from fourbet.bots.shark.counter import Counter, CounterDecision, warm_up
+from fourbet.bots.shark.cusum import WinningsTest, luck_of_cards
+from fourbet.bots.shark.evidence import decisions_in, possible_hands
 from fourbet.bots.shark.read import Read
 from fourbet.bots.shark.spots import spots_of
 from fourbet.game.actions import Action
@@ -17,7 +17,9 @@ from fourbet.game.rules import Rules
 from fourbet.game.view import Event, HandEnded, HandStarted, Showdown, Shown, View
 from fourbet.solver.blueprint import load_blueprint
 
-_LEAST_PROMISE = 0.25  # big blinds a hand. A rough model finds about this in a sound player too.
+_MIN_EXPECTED_VALUE = (
+    0.25  # big blinds per hand. A rough model finds about this in a sound player too.
+)
 
 
 class Shark:
@@ -41,11 +43,11 @@ class Shark:
         self._rules, self._spots = rules, spots_of(blueprint.rules)
         self._deepest = float(self._spots.streets[-1].tree.stake.max())
         self.sound = sound(rules, seed) if sound else Champion(rules, seed, weights, think_ms)
-        self._read, self._ledger = Read(), Ledger()
+        self._read, self._winnings_test = Read(), WinningsTest()
         self._counter: Counter | None = None  # for this hand; None while it plays soundly
         self._hand: HandStarted | None = None
         self._shown: Shown | None = None
-        self._decision: Decision | None = None
+        self._decision: CounterDecision | None = None
         warm_up(blueprint.rules)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -82,42 +84,44 @@ class Shark:
 
     def explain(self) -> dict[str, Any]:
         reasons = (self._decision or self.sound).explain()
-        return {**reasons, "read": [self._stance(), *self._read.account.notes.sentences()]}
+        return {**reasons, "read": [self._stance(), *self._read.hypothesis.notes.sentences()]}
 
     def _choose_counter(self, stack: float) -> Counter | None:
-        if self._ledger.rest or not self._read.sees_leaks:
+        if self._winnings_test.rest or not self._read.sees_leaks:
             return None
-        counter, yes = self._counter, self._read.account.model.yes
+        counter, yes = self._counter, self._read.hypothesis.model.yes
         all_in = min(stack, self._deepest)  # so that deep stacks can share one counter
         if counter is None or counter.yes is not yes or counter.all_in != all_in:
             counter = Counter(self._spots, self._rules.showdown, yes, all_in)
-        return counter if counter.promise > _LEAST_PROMISE else None
+        return counter if counter.expected_value > _MIN_EXPECTED_VALUE else None
 
     def _review(self, hand: HandStarted, end: HandEnded) -> None:
         rules, order = self._rules, self._rules.showdown
         if self._counter:
             luck = luck_of_cards(self._spots, order, hand.hole, end.board, end.history)
-            self._ledger.enter(end.net[hand.seat] / rules.big_blind - luck, self._counter.promise)
+            self._winnings_test.enter(
+                end.net[hand.seat] / rules.big_blind - luck, self._counter.expected_value
+            )
         else:
-            self._ledger.sit_out()
-        choices = list(
-            choices_in(self._spots, rules, hand.stacks, end.history, end.board, 1 - hand.seat)
+            self._winnings_test.sit_out()
+        decisions = list(
+            decisions_in(self._spots, rules, hand.stacks, end.history, end.board, 1 - hand.seat)
         )
-        if choices:
+        if decisions:
             self._read.learn(
-                self._blueprint, choices, possible_hands(hand.hole, end.board, self._shown, order)
+                self._blueprint, decisions, possible_hands(hand.hole, end.board, self._shown, order)
             )
 
     def _stance(self) -> str:
-        hands = self._read.account.model.hands
+        hands = self._read.hypothesis.model.hands
         seen = f"{hands} hand{'s' * (hands != 1)}"
         seen = f"the {seen} since they changed gears" if self._read.has_changed else seen
         if self._counter:
             return (
-                f"From {seen} I have a read, worth about {self._counter.promise:.1f} big blinds "
-                "per hand, and I am playing to it."
+                f"From {seen} I have a read, worth about {self._counter.expected_value:.1f} "
+                "big blinds per hand, and I am playing to it."
             )
-        if self._ledger.rest:
+        if self._winnings_test.rest:
             return "My read stopped paying, so I am back to my sound game for a while."
         if not hands:
             return "I have no read yet, so I am playing my sound game."

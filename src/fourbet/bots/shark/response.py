@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from fourbet.bots.shark.bands import BAND_OF_GRADE, BANDS, EDGES, bands_on, drift
 from fourbet.bots.shark.equities import river_grades
-from fourbet.bots.shark.spots import Spot, Spots
-from fourbet.bots.shark.walk import ascend, cross_rivers, descend
+from fourbet.bots.shark.spots import DecisionPoint, Spots
+from fourbet.bots.shark.walk import backward_values, forward_reach, river_transitions
 from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import STARTING_HAND, hole_index
 from fourbet.cards.notation import DECK, Cards
@@ -38,16 +38,16 @@ class Response:
     def __init__(
         self, spots: Spots, order: Ranking, seat: int, policy: Floats, all_in: float
     ) -> None:
-        self._stages, self._order = spots.stages[seat], order
+        self._seat_trees, self._order = spots.seat_trees[seat], order
         self._policy, self._all_in = policy, all_in
         self._drift = drift(order)
 
     @functools.cached_property
-    def worth(self) -> float:
-        """Of a hand in this seat, were the model right."""
+    def expected_value(self) -> float:
+        """The big blinds that a hand in this seat would win if the model were right."""
         return float(self._preflop[0][0, STARTING_HAND].mean())
 
-    def values(self, spot: Spot, hole: Cards, board: Cards, weights: Floats) -> Floats:
+    def values(self, spot: DecisionPoint, hole: Cards, board: Cards, weights: Floats) -> Floats:
         """The big blinds that we end the hand with after each node of this street, by node.
 
         `weights` is the opponent's range at the street's start. Each value is multiplied by the
@@ -76,16 +76,16 @@ class Response:
         return self._street(PREFLOP, np.zeros(1, np.int64), reach[None], ending)
 
     def _street(self, street: int, lines: Lines, reach: Floats, ending: Ending) -> Floats:
-        stage = self._stages[street]
-        folded, closed = descend(stage, lines, reach, self._policy, self._all_in)
-        return ascend(stage, lines, folded, ending(lines, closed), self._all_in)
+        seat_tree = self._seat_trees[street]
+        folded, closed = forward_reach(seat_tree, lines, reach, self._policy, self._all_in)
+        return backward_values(seat_tree, lines, folded, ending(lines, closed), self._all_in)
 
     def _next_lines(self, street: int, lines: Lines) -> Lines:
-        tree = self._stages[street].tree
+        tree = self._seat_trees[street].tree
         return (lines[:, None] + tree.stride * np.arange(len(tree.call_leaves))).ravel()
 
     def _drifting(self, street: int, prospects: Floats) -> Ending:
-        """`prospects` [case, band] are the chances of our own band on the next street."""
+        """`prospects` [case, band] are the probabilities of our own band on the next street."""
         moves, following = self._drift.from_band, street + 1
         if following == RIVER:
             later = self._showdown(_BEATS)
@@ -102,7 +102,7 @@ class Response:
     def _each_river(self, hole: Cards, board: Cards, weights: Floats, reach: Floats) -> Ending:
         hand, finals = hole_index(hole), river_grades(board, self._order)
         finals, bands = finals[finals[:, hand] > 0], bands_on(board, self._order)
-        moves, leads = cross_rivers(finals, BAND_OF_GRADE, bands, weights, hand)
+        moves, leads = river_transitions(finals, BAND_OF_GRADE, bands, weights, hand)
         edges = leads / (moves.sum(axis=1) + _TINY)
         moves /= _RIVERS * reach[:, None] + _TINY
 
@@ -117,7 +117,7 @@ class Response:
 
     def _showdown(self, edges: Floats) -> Ending:
         """`edges` [band, case], or one such for each line: our chance to win less that to lose."""
-        tree = self._stages[RIVER].tree
+        tree = self._seat_trees[RIVER].tree
 
         def ending(lines: Lines, closed: Floats) -> Floats:
             stakes = np.minimum(tree.stake[tree.call_leaves, lines[:, None], None], self._all_in)

@@ -23,7 +23,7 @@ _FOLD, _CALL, _RAISE, _CALL_WHEN_CAPPED = range(4)
 _CERTAIN, _IMPOSSIBLE = 4 * KIND_COUNT, 4 * KIND_COUNT + 1
 
 
-class Spot(NamedTuple):
+class DecisionPoint(NamedTuple):
     street: int
     line: int
     node: int
@@ -34,7 +34,7 @@ class Spot(NamedTuple):
     stake: float  # what both have put in, in big blinds
 
 
-class Stage(NamedTuple):
+class SeatTree(NamedTuple):
     """A street's tree, as one seat's search walks it."""
 
     tree: StreetTree
@@ -48,16 +48,18 @@ class Spots:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.streets = betting_tree(rules, free_folds=True)
-        self.by_history: dict[str, Spot] = {}
+        self.by_history: dict[str, DecisionPoint] = {}
         for number, street in enumerate(self.streets):
             for history in street.histories:
                 self.by_history[history] = self._describe(number, street, history)
-        self.stages = [[self._stage(street, seat) for street in self.streets] for seat in range(2)]
+        self.seat_trees = [
+            [self._seat_tree(street, seat) for street in self.streets] for seat in range(2)
+        ]
 
     def __reduce__(self) -> tuple[object, ...]:
         return spots_of, (self._rules,)
 
-    def _describe(self, number: int, street: Street, history: str) -> Spot:
+    def _describe(self, number: int, street: Street, history: str) -> DecisionPoint:
         place, tree = street.index[history], street.tree
         line, node = int(street.decision_lines[place]), int(street.decision_nodes[place])
         call = street.children[node, _CALL]
@@ -74,16 +76,16 @@ class Spots:
             details = 0, int(node > 0)
         kind = int(np.ravel_multi_index((int(facing_bet), number, *details), KINDS))
         may_raise = bool(street.legal[place, _RAISE])
-        return Spot(number, line, node, seat, kind, facing_bet, may_raise, stake)
+        return DecisionPoint(number, line, node, seat, kind, facing_bet, may_raise, stake)
 
-    def _stage(self, street: Street, seat: int) -> Stage:
+    def _seat_tree(self, street: Street, seat: int) -> SeatTree:
         legal_mask = street.tree.legal_mask.T > 0
         rows = np.ascontiguousarray(np.where(legal_mask, _CERTAIN, _IMPOSSIBLE), np.int32)
         for spot in map(self.by_history.__getitem__, street.histories):
             if spot.seat != seat:
                 for action in range(3 if spot.may_raise else 2):
                     rows[spot.line, street.children[spot.node, action]] = row_of(spot, action)
-        return Stage(street.tree, seat, rows)
+        return SeatTree(street.tree, seat, rows)
 
 
 @functools.cache
@@ -91,13 +93,13 @@ def spots_of(rules: Rules) -> Spots:
     return Spots(rules)
 
 
-def row_of(spot: Spot, action: int) -> int:
-    """The row of a policy that holds the chance of fold (0), call (1) or raise (2) there."""
+def row_of(spot: DecisionPoint, action: int) -> int:
+    """The row of a policy that holds the probability of fold (0), call (1) or raise (2) there."""
     block = _CALL_WHEN_CAPPED if action == _CALL and not spot.may_raise else action
     return block * KIND_COUNT + spot.kind
 
 
 def as_policy(stays: Floats, raises: Floats) -> Floats:
-    """[row, band], from the chances [kind, band] of not folding, and of then raising."""
+    """[row, band], from the probabilities [kind, band] of not folding, and of then raising."""
     blocks = 1 - stays, stays * (1 - raises), stays * raises, stays
     return np.concatenate([*blocks, np.ones_like(stays[:1]), np.zeros_like(stays[:1])])

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from fourbet.bots.shark.bands import MIDDLES
 from fourbet.bots.shark.curves import RAISES
-from fourbet.bots.shark.evidence import Choice
+from fourbet.bots.shark.evidence import ObservedDecision
 from fourbet.bots.shark.model import Answer
 
-_FEWEST = 6  # decisions, before a share of them is worth a word
+_MIN_OCCASIONS = 6  # decisions, before a share of them is reported
 _WEAK = MIDDLES < 0.5  # by band: behind a random hand
 
 # For each habit: what it says, and what to add below the first share and above the second.
@@ -46,37 +46,40 @@ _HABITS = {
 
 class Notes:
     def __init__(self) -> None:
-        self._chances: Counter[str] = Counter()
+        self._occasions: Counter[str] = Counter()
         self._taken: dict[str, float] = dict.fromkeys([*_HABITS, "gives up"], 0.0)
 
     def take(
-        self, choices: Sequence[Choice], answers: Sequence[Answer], held: NDArray[np.floating]
+        self,
+        decisions: Sequence[ObservedDecision],
+        answers: Sequence[Answer],
+        held: NDArray[np.floating],
     ) -> None:
-        """Note a hand, in which `held` is the chance of each holding."""
-        preflop = [choice for choice in choices if not choice.board]
-        if any(choice.spot.facing_bet for choice in preflop):
+        """Note a hand, in which `held` is the probability of each holding."""
+        preflop = [decision for decision in decisions if not decision.board]
+        if any(decision.spot.facing_bet for decision in preflop):
             self._count("plays", preflop[-1].action != "f")
         raises = [answer for answer in answers if answer.question == RAISES and answer.is_yes]
-        for choice in choices:
-            if choice.could_raise:
-                self._count("bets" if choice.board else "opens", choice.action == "r")
-            if not choice.spot.facing_bet:
-                self._count("gives up", choice.action == "f")
-            elif choice.board:
-                self._count("folds", choice.action == "f")
+        for decision in decisions:
+            if decision.could_raise:
+                self._count("bets" if decision.board else "opens", decision.action == "r")
+            if not decision.spot.facing_bet:
+                self._count("gives up", decision.action == "f")
+            elif decision.board:
+                self._count("folds", decision.action == "f")
         for answer in raises[sum(each.action == "r" and each.could_raise for each in preflop) :]:
             self._count("bluffs", float(held @ _WEAK.take(answer.bands)))
 
     def sentences(self) -> Iterator[str]:
         for habit, (fact, (low, if_low), (high, if_high)) in _HABITS.items():
-            if self._chances[habit] >= _FEWEST:
-                share = self._taken[habit] / self._chances[habit]
+            if self._occasions[habit] >= _MIN_OCCASIONS:
+                share = self._taken[habit] / self._occasions[habit]
                 advice = if_low if share < low else if_high if share > high else ""
                 yield f"{fact.format(share)}{advice}."
         if self._taken["gives up"]:
-            share = self._taken["gives up"] / self._chances["gives up"]
+            share = self._taken["gives up"] / self._occasions["gives up"]
             yield f"They fold {share:.0%} of the time when they could check for free."
 
     def _count(self, habit: str, taken: float) -> None:
-        self._chances[habit] += 1
+        self._occasions[habit] += 1
         self._taken[habit] += taken

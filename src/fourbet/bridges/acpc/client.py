@@ -10,7 +10,7 @@ from fourbet.arena.match import check_table
 from fourbet.arena.referee import Referee
 from fourbet.arena.tally import Tally
 from fourbet.bots.recipe import Recipe
-from fourbet.bridges.acpc.player import Player
+from fourbet.bridges.acpc.player import AcpcPlayer
 from fourbet.bridges.acpc.protocol import COMMENT_MARKS, GREETING, parse_state
 from fourbet.errors import FourbetError, MalformedError
 from fourbet.game.gamedef import GameDefinition
@@ -43,7 +43,7 @@ def play_on_dealer(
     check_table([bot], rules, game.seats or 2)
     with seated(bot, rules, seed) as built, _connect(host, port) as connection:
         referee = Referee(built, rules.time_limit)
-        player = Player(referee, rules)
+        player = AcpcPlayer(referee, rules)
         _send(connection, GREETING)
         for count, line in enumerate(_lines(connection)):
             with _blaming(line, player):
@@ -62,7 +62,7 @@ def play_on_dealer(
 
 
 @contextmanager
-def _blaming(line: str, player: Player) -> Iterator[None]:
+def _blaming(line: str, player: AcpcPlayer) -> Iterator[None]:
     try:
         yield
     except MalformedError as error:
@@ -104,7 +104,7 @@ def _lines(connection: socket.socket) -> Iterator[str]:
                 yield line
 
 
-def _so_far(player: Player) -> str:
+def _so_far(player: AcpcPlayer) -> str:
     if not player.winnings:
         return "before any hand was finished"
     return (

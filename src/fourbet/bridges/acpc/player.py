@@ -13,7 +13,7 @@ from fourbet.game.view import ENDLESS, Event, GameStarted, HandStarted
 _MEND = "Give the dealer's own .game file as --rules."
 
 
-class Player:
+class AcpcPlayer:
     """One bot's side of a match. It is player 0, and the others are numbered round to its left."""
 
     def __init__(self, referee: Referee, rules: Rules) -> None:

@@ -11,7 +11,7 @@ from fourbet.arena.tally import Fault
 from fourbet.bots.hosting.faults import BotError, LoadError, as_load_error, describe_error
 from fourbet.bots.recipe import Recipe
 from fourbet.bridges.course.launch import SetupError
-from fourbet.bridges.course.leaks import Decision, find_leaks
+from fourbet.bridges.course.leaks import PlayedDecision, find_leaks
 from fourbet.bridges.course.sparring import STRONG, WEAK, Record, drills, spar
 from fourbet.bridges.course.submission import Submission
 from fourbet.cards.notation import Cards, format_cards
@@ -122,7 +122,7 @@ def _origin(fault: Fault) -> str:
 
 
 def _blunders(records: Sequence[Record]) -> Iterator[Finding]:
-    found: dict[tuple[str, str], list[Decision]] = defaultdict(list)
+    found: dict[tuple[str, str], list[PlayedDecision]] = defaultdict(list)
     for record in records:
         for decision in record.decisions:
             if blunder := _blunder(decision):
@@ -135,7 +135,7 @@ def _blunders(records: Sequence[Record]) -> Iterator[Finding]:
         yield Finding(kind, summary.format(_times(len(cases))), _turn(cases[0]) + chips)
 
 
-def _blunder(decision: Decision) -> tuple[str, str] | None:
+def _blunder(decision: PlayedDecision) -> tuple[str, str] | None:
     view, action = decision
     if action not in view.offered:
         return "illegal-raise", "It raised {} when no raise was on offer, and was folded."
@@ -177,7 +177,7 @@ def _times(count: int) -> str:
     return "once" if count == 1 else f"{count:,} times"
 
 
-def _turn(decision: Decision) -> str:
+def _turn(decision: PlayedDecision) -> str:
     view = decision.view
     betting = f"after {view.history}" if view.history else "first to act"
     return f"{_cards(view.hole, view.board)}, {betting}"

@@ -28,18 +28,18 @@ _MIN_CASES = 3
 _STANDARD_ERRORS = 2.5  # more than usual, as it is the worst of many that are reported
 
 
-class Decision(NamedTuple):
+class PlayedDecision(NamedTuple):
     view: View
     action: Action
 
 
 class Case(NamedTuple):
-    decision: Decision
+    decision: PlayedDecision
     cost: float  # in big blinds
     policy: dict[Action, float]  # the blueprint's
 
 
-class Leak(NamedTuple):
+class LosingSpot(NamedTuple):
     habit: str
     mbb_per_hand: float
     ci95: float
@@ -47,8 +47,8 @@ class Leak(NamedTuple):
 
 
 def find_leaks(
-    blueprint: Blueprint, hands: Sequence[tuple[Deal, Sequence[Decision]]]
-) -> list[Leak]:
+    blueprint: Blueprint, hands: Sequence[tuple[Deal, Sequence[PlayedDecision]]]
+) -> list[LosingSpot]:
     """The habits whose cost is beyond doubt, the dearest first."""
     habits: dict[str, list[Case]] = defaultdict(list)
     for deal, decisions in hands:
@@ -62,11 +62,11 @@ def find_leaks(
         error = math.sqrt(max(squares - cost**2, 0) / len(hands))
         if len(cases) >= _MIN_CASES and cost > _STANDARD_ERRORS * error:
             example = min(cases, key=lambda case: (case.policy[case.decision.action], -case.cost))
-            leaks.append(Leak(habit, 1000 * cost, 1960 * error, example))
+            leaks.append(LosingSpot(habit, 1000 * cost, 1960 * error, example))
     return sorted(leaks, key=lambda leak: -leak.mbb_per_hand)
 
 
-def _habit(decision: Decision) -> str:
+def _habit(decision: PlayedDecision) -> str:
     view, action = decision
     equity = equity_against_random(view.hole, view.board, 1, seed=0, order=view.rules.showdown)
     hand = "weak" if equity < WEAK_BELOW else "fair" if equity < STRONG_FROM else "strong"
@@ -89,7 +89,7 @@ class _Playout:
         self._value = functools.cache(self._work_out)
         self._codes = functools.cache(self._look_up)
 
-    def judge(self, decision: Decision) -> Case:
+    def judge(self, decision: PlayedDecision) -> Case:
         node = node_at(self._blueprint.rules, decision.view.history)
         cost = self._value(node) - self._value(node.after(decision.action))
         return Case(decision, -cost if node.seat else cost, self._policy(node))

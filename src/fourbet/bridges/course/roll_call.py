@@ -28,7 +28,7 @@ from fourbet.game.rules import Rules
 
 
 @dataclass
-class Team:
+class RollEntry:
     name: str
     path: Path | None  # None for a built-in bot
     recipe: Recipe | None = None  # None if its bot was not found
@@ -46,9 +46,9 @@ class Team:
         }
 
 
-def call_team(entrant: Entrant, rules: Rules, python: Interpreters, *, sandbox: bool) -> Team:
+def call_team(entrant: Entrant, rules: Rules, python: Interpreters, *, sandbox: bool) -> RollEntry:
     """Find the team's bot and load it. Its recipe is then held to the interpreter that did."""
-    team = Team(entrant.name, entrant.path)
+    team = RollEntry(entrant.name, entrant.path)
     try:
         recipe = dataclasses.replace(_find(entrant, python), name=entrant.name)
         team.recipe = _sealed(recipe) if sandbox else recipe

@@ -11,7 +11,7 @@ from fourbet.arena.tally import Fault
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.protocol import Bot, Observer, promises
 from fourbet.bots.recipe import Recipe
-from fourbet.bridges.course.leaks import Decision
+from fourbet.bridges.course.leaks import PlayedDecision
 from fourbet.bridges.course.player import UnofferedRaiseError
 from fourbet.cards.notation import DECK, Cards, parse_cards
 from fourbet.game.actions import FOLD, RAISE, Action, parse_action
@@ -35,7 +35,7 @@ class Record(NamedTuple):
     drill: Drill
     deal: Deal
     played: PlayedHand
-    decisions: list[Decision]  # as the bot asked for them
+    decisions: list[PlayedDecision]  # as the bot asked for them
     faults: list[Fault]
     near_limit: bool  # over the drill so far, one action in a hundred took half its time
 
@@ -93,14 +93,14 @@ class _Watched:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self.keeps_time = promises(bot).keeps_time
-        self.decisions: list[Decision] = []
+        self.decisions: list[PlayedDecision] = []
 
     def act(self, view: View) -> Action:
         try:
             action = parse_action(self._bot.act(view))
         except UnofferedRaiseError:
             action = RAISE
-        self.decisions.append(Decision(view, action))
+        self.decisions.append(PlayedDecision(view, action))
         return action if action in view.offered else FOLD
 
     def observe(self, event: Event) -> None:

@@ -12,7 +12,7 @@ from fourbet.histories.sites.notation import read_time
 from fourbet.histories.sites.referee import referee
 from fourbet.histories.sites.seating import places_of
 from fourbet.histories.sites.transcript import LineError, transcribe
-from fourbet.histories.sources import Line, Source
+from fourbet.histories.sources import Line, TextSource
 
 LONGEST_HAND = 5_000  # lines
 LONGEST_PHRASE = 400  # characters; a longer line is not play
@@ -36,7 +36,7 @@ def starts_hand(text: str) -> bool:
     return _header(text.lstrip(_QUOTING), "") is not None
 
 
-def read_site(source: Source) -> Iterator[Entry]:
+def read_site(source: TextSource) -> Iterator[Entry]:
     return (_read_hand(source.name, block) for block in _blocks(source.lines))
 
 

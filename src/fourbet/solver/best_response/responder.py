@@ -34,7 +34,7 @@ class Response(NamedTuple):
     """The best response from one board on."""
 
     values: Floats  # as its street begins
-    # [street, 2], from the board's street on. First, the big blinds a hand dealt that a responder
+    # [street, 2], from the board's street on. First, the big blinds per hand dealt that a responder
     # wins, in the mean over both seats, who plays the strategy itself until that street. Second,
     # the chance that a hand gets there.
     gains: NDArray[np.float64]
@@ -59,7 +59,7 @@ class Responder:
         return self.respond_from(board, self.reach(board))
 
     def exploitability(self, following: Floats) -> float:
-        """In big blinds a hand, given the second street's mean values over its boards."""
+        """In big blinds per hand, given the second street's mean values over its boards."""
         deck, reach = self.deck, self.reach(())
         scale = deck.matchups(0) / deck.matchups(1)  # some of those boards block a hand
         values = self._walk_up((), self._walk_down((), reach), following * scale)

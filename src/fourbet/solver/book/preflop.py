@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.cards.holes import HOLDS, STARTING_HAND, holes_without
+from fourbet.game.actions import ACTIONS
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
 from fourbet.solver.deck import Board
@@ -47,7 +48,9 @@ class PreflopTree:
         reach = np.ones((2, STARTING_HANDS))
         for place, action in enumerate(history.partition("/")[0]):
             before = history[:place]
-            reach[self.decisions[before].seat] *= policy[self.index[before], :, "fcr".index(action)]
+            reach[self.decisions[before].seat] *= policy[
+                self.index[before], :, ACTIONS.index(action)
+            ]
         return reach
 
     def ranges(self, policy: Policy) -> Table:
@@ -74,7 +77,7 @@ class PreflopTree:
             values = np.zeros((STARTING_HANDS, 3))
             for action in np.flatnonzero(self.legal[decision]):
                 onward = reach if own else reach * opponent[decision, :, action]
-                values[:, action] = after(history, "fcr"[action], onward)
+                values[:, action] = after(history, ACTIONS[action], onward)
             return choose(decision, values, matchups() @ reach) if own else values.sum(axis=1)
 
         return at("", np.ones(STARTING_HANDS))

@@ -24,7 +24,7 @@ _SHORT_SOLVE = 60  # iterations
 _CALIBRATIONS = 5  # in a solve, but no more than one in ten iterations
 
 
-class Lookahead(NamedTuple):
+class LaterStreets(NamedTuple):
     """How closely a flop's solve models the later streets, which it does not store."""
 
     river_buckets: int
@@ -32,12 +32,12 @@ class Lookahead(NamedTuple):
     river_bets: int
 
 
-class Effort(NamedTuple):
+class FlopEffort(NamedTuple):
     """Iterations go to the lines and flops that are played most."""
 
     iterations: int  # for a line that every hand took, on a typical flop
     min_iterations: int
-    lookahead: Lookahead
+    lookahead: LaterStreets
 
     def iterations_for(self, line_prob: float, flop: Board) -> int:
         weight = line_prob * (canonical_boards(3)[flop] / 12) ** 0.5
@@ -53,7 +53,7 @@ class SolvedLine(NamedTuple):
 
 
 class FlopSolver:
-    def __init__(self, rules: Rules, flop: Board, assumed: Policy, lookahead: Lookahead) -> None:
+    def __init__(self, rules: Rules, flop: Board, assumed: Policy, lookahead: LaterStreets) -> None:
         """`assumed` is the play before the flop, which gives both ranges."""
         self._rules, self._flop, self._assumed = rules, flop, assumed
         self._lookahead = lookahead
@@ -90,7 +90,7 @@ class FlopSolver:
         return np.asarray(values / np.maximum(opposing, 1e-30))
 
 
-def solve_flop(rules: Rules, assumed: Policy, effort: Effort, flop: Board) -> SolvedFlop:
+def solve_flop(rules: Rules, assumed: Policy, effort: FlopEffort, flop: Board) -> SolvedFlop:
     """All the lines of a canonical flop."""
     tree, solver = preflop_tree(rules), FlopSolver(rules, flop, assumed, effort.lookahead)
     holes, _ = stored_columns(flop, rules.showdown)
@@ -110,7 +110,7 @@ def solve_flop(rules: Rules, assumed: Policy, effort: Effort, flop: Board) -> So
 
 
 @functools.cache
-def modelled_lines(rules: Rules, lookahead: Lookahead, *histories: str) -> Lines:
+def modelled_lines(rules: Rules, lookahead: LaterStreets, *histories: str) -> Lines:
     """The lines to the flop, with no more bets after it than `lookahead` models."""
     later = map(min, rules.max_raises[2:], (lookahead.turn_bets, lookahead.river_bets))
     return lines_after(

@@ -19,7 +19,7 @@ from fourbet.game.rules import RULE_SETS, Rules, rules_from_json, rules_to_json,
 from fourbet.solver.blueprint import POLICIES, SHIPPED, Codes, quantise
 from fourbet.solver.lanes import Floats
 from fourbet.solver.multiway.betting import NOBODY
-from fourbet.solver.multiway.buckets import CardAbstraction
+from fourbet.solver.multiway.buckets import TableAbstraction
 from fourbet.solver.multiway.lines import Line
 from fourbet.solver.multiway.tree import Tree, find_row, infosets_of
 from fourbet.storage import Format, Kind
@@ -38,7 +38,7 @@ class TableBlueprint:
 
     rules: Rules
     max_seats: int
-    abstraction: CardAbstraction
+    abstraction: TableAbstraction
     tree: Tree
     codes: Codes  # [infoset]: the row of POLICIES
     record: Mapping[str, Any]  # how it was trained
@@ -129,7 +129,7 @@ def _load(path: Path, modified: int) -> TableBlueprint:
         name: np.load(io.BytesIO(lzma.decompress(each.data))) for name, each in packed.items()
     }
     tree, codes = Tree(*map(arrays.pop, Tree._fields)), arrays.pop("codes")
-    rules, cards = rules_from_json(content["rules"]), CardAbstraction(**arrays)
+    rules, cards = rules_from_json(content["rules"]), TableAbstraction(**arrays)
     return TableBlueprint(rules, content["max_seats"], cards, tree, codes, content["training"])
 
 

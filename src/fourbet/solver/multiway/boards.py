@@ -12,7 +12,7 @@ from fourbet.cards.isomorphism import HOLE_MAPS, canonical_boards
 from fourbet.jit import inlined, kernel
 from fourbet.odds.dealing import below, next_bits
 from fourbet.solver.multiway.betting import first_of
-from fourbet.solver.multiway.buckets import CardAbstraction, board_number
+from fourbet.solver.multiway.buckets import TableAbstraction, board_number
 from fourbet.solver.multiway.strength import (
     Bytes,
     Yardstick,
@@ -31,7 +31,7 @@ def card_sets(cards: Bytes) -> NDArray[np.uint64]:
 HOLE_SETS = card_sets(HOLES)
 
 
-class Boards(NamedTuple):
+class BoardBatch(NamedTuple):
     """All that the kernels know of cards, so that games small enough to check run the same code."""
 
     holes: NDArray[np.uint64]  # [hand]: a bit for each of its cards
@@ -42,15 +42,15 @@ class Boards(NamedTuple):
 
 
 class BoardSource(Protocol):
-    def draw(self, count: int, rng: np.random.Generator) -> Boards: ...
+    def draw(self, count: int, rng: np.random.Generator) -> BoardBatch: ...
 
 
 @dataclass(frozen=True, eq=False)
 class HoldemBoards:
-    abstraction: CardAbstraction
+    abstraction: TableAbstraction
     turn_buckets: Bytes  # [turn, hand]
 
-    def draw(self, count: int, rng: np.random.Generator) -> Boards:
+    def draw(self, count: int, rng: np.random.Generator) -> BoardBatch:
         """Random boards, up to the names of their suits."""
         turns, probs, orders, flops = _turns()
         numbers, last = rng.choice(len(turns), count, p=probs), rng.integers(4, size=count)
@@ -58,7 +58,7 @@ class HoldemBoards:
         for column in turns[numbers].T:  # in rising order, so this skips each of them
             rivers += rivers >= column
         cards = np.column_stack([orders[numbers, last], rivers]).astype(np.uint8)
-        boards = Boards(
+        boards = BoardBatch(
             HOLE_SETS,
             card_sets(cards),
             np.zeros((count, 4), np.uint8),
@@ -73,7 +73,9 @@ class HoldemBoards:
 
 
 @inlined
-def deal_hands(boards: Boards, board: int, hands: NDArray[np.int64], state: np.uint64) -> np.uint64:
+def deal_hands(
+    boards: BoardBatch, board: int, hands: NDArray[np.int64], state: np.uint64
+) -> np.uint64:
     """Fill `hands` with hands that share no card, and return the next random state."""
     used, seat = boards.cards[board], 0
     while seat < len(hands):
@@ -87,7 +89,9 @@ def deal_hands(boards: Boards, board: int, hands: NDArray[np.int64], state: np.u
 
 
 @inlined
-def pot_share(boards: Boards, board: int, hands: NDArray[np.int64], live: int, seat: int) -> float:
+def pot_share(
+    boards: BoardBatch, board: int, hands: NDArray[np.int64], live: int, seat: int
+) -> float:
     """The part of the pot that `seat`, which is one of `live`, wins."""
     own, best, ties = boards.scores[board, np.uint64(hands[np.uint64(seat)])], True, 0
     while live:
@@ -110,7 +114,7 @@ def _turns() -> tuple[Bytes, NDArray[np.float64], Bytes, NDArray[np.int64]]:
 
 @kernel
 def _fill_flops(
-    boards: Boards, flop_buckets: Bytes, flops: NDArray[np.int64], hole_maps: NDArray[np.intp]
+    boards: BoardBatch, flop_buckets: Bytes, flops: NDArray[np.int64], hole_maps: NDArray[np.intp]
 ) -> None:
     for board in range(len(flops)):
         stored, renamed = flop_buckets[flops[board, 0]], hole_maps[flops[board, 1]]
@@ -119,7 +123,7 @@ def _fill_flops(
 
 
 @kernel
-def fill_rivers(boards: Boards, measure: Yardstick, cards: Bytes, centres: Bytes) -> None:
+def fill_rivers(boards: BoardBatch, measure: Yardstick, cards: Bytes, centres: Bytes) -> None:
     for board in range(len(cards)):
         features = river_features(measure, cards[board], boards.scores[board])
         buckets = nearest_centres(features, centres)

@@ -34,7 +34,7 @@ _BOARDS_SAMPLED, _HANDS_A_BOARD = 1500, 40
 
 
 @dataclass(frozen=True, eq=False)
-class CardAbstraction:
+class TableAbstraction:
     """Boards are numbered as in `canonical_boards`, and cards renamed as `canonical` says."""
 
     flop_buckets: Bytes  # [flop, hand]: stored, being too slow to work out in play
@@ -60,7 +60,7 @@ class CardAbstraction:
         return texture_of(cards), buckets
 
 
-def learn_buckets(rng: np.random.Generator, progress: Progress) -> tuple[CardAbstraction, Bytes]:
+def learn_buckets(rng: np.random.Generator, progress: Progress) -> tuple[TableAbstraction, Bytes]:
     """A new abstraction, and its buckets [turn, hand], which only training needs."""
     flops, turns = canonical_boards(3), canonical_boards(4)
     on_turns = np.empty((len(turns), FEATURES, HOLE_COUNT), np.uint8)
@@ -87,7 +87,7 @@ def learn_buckets(rng: np.random.Generator, progress: Progress) -> tuple[CardAbs
         centres.append(fit_centres(points, weights, BUCKETS[size - 2], rng))
     flop_buckets = np.stack([nearest_centres(on_flop(flop), centres[0]) for flop in flops])
     turn_buckets = np.stack([nearest_centres(features, centres[1]) for features in on_turns])
-    return CardAbstraction(flop_buckets, centres[1], centres[2]), turn_buckets
+    return TableAbstraction(flop_buckets, centres[1], centres[2]), turn_buckets
 
 
 def board_number(board: Board) -> tuple[int, int]:

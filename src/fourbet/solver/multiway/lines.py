@@ -27,7 +27,7 @@ from fourbet.solver.multiway.betting import (
 _BIG_BLIND = 1
 
 
-class Decision(NamedTuple):
+class TableDecision(NamedTuple):
     seat: int  # at the real table
     state: PublicState
     action: int  # 0 to fold, 1 to call, 2 to raise
@@ -38,7 +38,7 @@ class Line(NamedTuple):
 
     stakes: Stakes
     seats: int
-    decisions: tuple[Decision, ...]
+    decisions: tuple[TableDecision, ...]
     state: PublicState  # that of the player to act, with the real pot
     extra: int = 0  # in that pot, beyond what the decisions' states count
 
@@ -49,7 +49,7 @@ def line_after(rules: Rules, seats: int, history: str) -> Line:
     stakes, decisions = stakes_of(rules), []
     state = first_state(stakes, seats)
     for action in map(ACTIONS.index, betting.history.replace("/", "")):
-        decisions.append(Decision(state.actor, state, action))
+        decisions.append(TableDecision(state.actor, state, action))
         state = advance(stakes, state, action)
     return Line(stakes, seats, tuple(decisions), state)
 
@@ -91,7 +91,9 @@ def _trace(
             street, action = moves[played]
             fits = street == state.street and (action != FOLD or folded[seat])
             if fits and (rest := follow(advance(stakes, state, action), played + 1, stopped)):
-                return rest._replace(decisions=(Decision(seat, state, action), *rest.decisions))
+                return rest._replace(
+                    decisions=(TableDecision(seat, state, action), *rest.decisions)
+                )
         elif (seat, state.street, state.live >> extra) == (to_act, history.count("/"), live):
             return Line(stakes, seats, (), state)
         return follow(state, played, stopped | 1 << seat) if all_in[seat] else None

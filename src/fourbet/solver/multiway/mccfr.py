@@ -58,7 +58,7 @@ from fourbet.solver.multiway.frontier import (
 )
 from fourbet.solver.multiway.sampling import (
     Batch,
-    Player,
+    RegretPlayer,
     current_policy,
     sample_action,
     uniform,
@@ -85,12 +85,12 @@ class Trembles(NamedTuple):
     slips: NDArray[np.float64]  # [kind, before or after the flop, action]
 
 
-class Game(NamedTuple):
+class Matchup(NamedTuple):
     """What is trained, and against whom. In self-play the learner and the opponents are one."""
 
     stakes: Stakes
-    learner: Player
-    opponents: Player  # on the learner's tree
+    learner: RegretPlayer
+    opponents: RegretPlayer  # on the learner's tree
     averages: Floats  # the opponents' [infoset, action], or empty
     visits: NDArray[np.int64]  # the learner's [row, detail]
     trembles: Trembles
@@ -110,7 +110,7 @@ class _Wave(NamedTuple):
     branches: Floats  # [_POLICY to _SURVIVAL, branch]
 
 
-def traverse(game: Game, batch: Batch) -> None:
+def traverse(game: Matchup, batch: Batch) -> None:
     """Update the learner's regrets and visits, and the opponents' averages."""
     wave = _Wave(
         new_frontier(),
@@ -127,7 +127,7 @@ def traverse(game: Game, batch: Batch) -> None:
 
 
 @lean_kernel
-def _traverse_all(game: Game, batch: Batch, wave: _Wave) -> None:
+def _traverse_all(game: Matchup, batch: Batch, wave: _Wave) -> None:
     random = batch.seed
     for board in range(len(batch.seats)):
         left, size = batch.traversals, _WAVE
@@ -144,7 +144,7 @@ def _traverse_all(game: Game, batch: Batch, wave: _Wave) -> None:
 
 @lean_kernel
 def _deal(
-    game: Game, batch: Batch, board: int, wave: _Wave, size: int, random: np.uint64
+    game: Matchup, batch: Batch, board: int, wave: _Wave, size: int, random: np.uint64
 ) -> np.uint64:
     """Open a line for each traversal. The seats take turns, and share a deal."""
     seats, frontier = batch.seats[board], wave.frontier
@@ -177,7 +177,7 @@ def _table_kind(trembles: Trembles, draw: float) -> int:
 
 @lean_kernel
 def _play_out(
-    game: Game, batch: Batch, board: int, wave: _Wave, count: int, random: np.uint64
+    game: Matchup, batch: Batch, board: int, wave: _Wave, count: int, random: np.uint64
 ) -> tuple[np.uint64, int]:
     """Play every line to its end. Return how many decisions are listed, or 0 if they overflow."""
     random, bits = next_bits(random)
@@ -204,7 +204,7 @@ def _play_out(
 
 
 @lean_kernel
-def _find_policies(game: Game, batch: Batch, board: int, wave: _Wave, count: int) -> None:
+def _find_policies(game: Matchup, batch: Batch, board: int, wave: _Wave, count: int) -> None:
     """Each line's INFOSET, and the opponents' policy there. No branch stalls the loads."""
     frontier, tree, buckets = wave.frontier, game.learner.tree, batch.boards.buckets[board]
     for _ in range(DETAIL_COUNT):
@@ -243,7 +243,7 @@ def _add_to_averages(averages: Floats, wave: _Wave, count: int, weight: float) -
 
 @lean_kernel
 def _sample_actions(
-    game: Game, wave: _Wave, count: int, random: np.uint64
+    game: Matchup, wave: _Wave, count: int, random: np.uint64
 ) -> tuple[np.uint64, int]:
     """Draw an ACTION on every line. List those on which it is the traverser's turn instead."""
     frontier, policies, turns = wave.frontier, wave.policies, 0
@@ -271,7 +271,7 @@ def _count_visits(visits: NDArray[np.int64], wave: _Wave, turns: int) -> None:
 
 @lean_kernel
 def _branch(
-    game: Game, wave: _Wave, count: int, turns: int, decisions: int, random: np.uint64
+    game: Matchup, wave: _Wave, count: int, turns: int, decisions: int, random: np.uint64
 ) -> tuple[np.uint64, int]:
     """List the traversers' decisions, and open a line for each action that is tried.
 

@@ -8,8 +8,14 @@ from numpy.typing import NDArray
 from fourbet.jit import inlined, lean_kernel
 from fourbet.odds.dealing import next_bits
 from fourbet.solver.multiway.betting import NOBODY, Stakes, advance, bet_of, first_state
-from fourbet.solver.multiway.boards import Boards, BoardSource, deal_hands, pot_share
-from fourbet.solver.multiway.sampling import Batch, Player, current_policy, locate, sample_action
+from fourbet.solver.multiway.boards import BoardBatch, BoardSource, deal_hands, pot_share
+from fourbet.solver.multiway.sampling import (
+    Batch,
+    RegretPlayer,
+    current_policy,
+    locate,
+    sample_action,
+)
 from fourbet.solver.multiway.solver import draw_batch
 
 _HANDS_AT_ONCE = 200_000
@@ -17,8 +23,8 @@ _HANDS_AT_ONCE = 200_000
 
 def lone_winnings(
     stakes: Stakes,
-    lone: Player,
-    field: Player,
+    lone: RegretPlayer,
+    field: RegretPlayer,
     source: BoardSource,
     seats: Sequence[int],
     hands: int,
@@ -41,8 +47,8 @@ def lone_winnings(
 @lean_kernel
 def _play_all(
     stakes: Stakes,
-    lone: Player,
-    field: Player,
+    lone: RegretPlayer,
+    field: RegretPlayer,
     batch: Batch,
     all_hands: NDArray[np.int64],
     gains: NDArray[np.float64],
@@ -63,10 +69,10 @@ def _play_all(
 @inlined
 def _play(
     stakes: Stakes,
-    lone: Player,
-    field: Player,
+    lone: RegretPlayer,
+    field: RegretPlayer,
     seat: int,
-    boards: Boards,
+    boards: BoardBatch,
     board: int,
     hands: NDArray[np.int64],
     random: np.uint64,

@@ -11,8 +11,8 @@ from fourbet.cards.holes import HOLE_COUNT
 from fourbet.errors import StoredFileError
 from fourbet.jit import cache_folder
 from fourbet.solver.deck import Board
-from fourbet.solver.multiway.boards import HOLE_SETS, Boards, card_sets, fill_rivers
-from fourbet.solver.multiway.buckets import CardAbstraction
+from fourbet.solver.multiway.boards import HOLE_SETS, BoardBatch, card_sets, fill_rivers
+from fourbet.solver.multiway.buckets import TableAbstraction
 from fourbet.solver.multiway.strength import yardstick
 from fourbet.storage import Format
 
@@ -22,7 +22,7 @@ _CACHE = Format("full-table runouts", 1, is_cache=True)
 
 
 @functools.lru_cache(maxsize=4)
-def runouts(abstraction: CardAbstraction, board: Board) -> Boards:
+def runouts(abstraction: TableAbstraction, board: Board) -> BoardBatch:
     if not board:
         return _from_preflop(abstraction)
     deck = [card for card in range(52) if card not in board]
@@ -33,12 +33,12 @@ def runouts(abstraction: CardAbstraction, board: Board) -> Boards:
 
 
 @functools.lru_cache(maxsize=1)
-def _from_preflop(abstraction: CardAbstraction) -> Boards:
+def _from_preflop(abstraction: TableAbstraction) -> BoardBatch:
     """These take some seconds, so they are kept on disk. The flops are spread evenly by rank."""
     name = hashlib.sha256(b"".join(map(bytes, abstraction.arrays().values()))).hexdigest()[:16]
     path = cache_folder(__name__) / f"{name}.safetensors"
     with contextlib.suppress(StoredFileError):
-        return Boards(**_CACHE.load_arrays(path)[1])
+        return BoardBatch(**_CACHE.load_arrays(path)[1])
     rng, every_flop = np.random.default_rng(0), list(itertools.combinations(range(52), 3))
     by_rank = sorted(rng.permutation(every_flop).tolist(), key=lambda flop: [c // 4 for c in flop])
     cards = []
@@ -51,9 +51,9 @@ def _from_preflop(abstraction: CardAbstraction) -> Boards:
     return boards
 
 
-def _with_buckets(abstraction: CardAbstraction, whole: list[Board]) -> Boards:
+def _with_buckets(abstraction: TableAbstraction, whole: list[Board]) -> BoardBatch:
     cards = np.array(whole, np.uint8)
-    boards = Boards(
+    boards = BoardBatch(
         HOLE_SETS,
         card_sets(cards),
         np.zeros((len(whole), 4), np.uint8),

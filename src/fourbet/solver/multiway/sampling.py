@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from fourbet.jit import inlined
 from fourbet.solver.lanes import Floats
 from fourbet.solver.multiway.betting import CALL, FOLD, RAISE, PublicState, Stakes
-from fourbet.solver.multiway.boards import Boards
+from fourbet.solver.multiway.boards import BoardBatch
 from fourbet.solver.multiway.tree import Tree, find_row
 
 Policy = tuple[float, float, float]
 
 
-class Player(NamedTuple):
+class RegretPlayer(NamedTuple):
     """Plays by regret matching. A table of probabilities in place of regrets plays as it says."""
 
     tree: Tree
@@ -22,7 +22,7 @@ class Player(NamedTuple):
 
 
 class Batch(NamedTuple):
-    boards: Boards
+    boards: BoardBatch
     seats: NDArray[np.int64]  # [board]
     traversals: int  # on each board
     weight: float  # of their regrets; the average strategy takes its square
@@ -56,7 +56,7 @@ def uniform(bits: np.uint64) -> float:
 
 @inlined
 def locate(
-    tree: Tree, stakes: Stakes, state: PublicState, boards: Boards, board: int, hand: int
+    tree: Tree, stakes: Stakes, state: PublicState, boards: BoardBatch, board: int, hand: int
 ) -> np.uint64:
     """The actor's infoset."""
     street, number = np.uint64(state.street), np.uint64(board)

@@ -11,8 +11,8 @@ from fourbet.solver.lanes import Floats
 from fourbet.solver.multiway.betting import CALL, Stakes
 from fourbet.solver.multiway.boards import BoardSource
 from fourbet.solver.multiway.features import DETAIL_VALUES, ROOT_SHAPE
-from fourbet.solver.multiway.mccfr import Game, Trembles, traverse
-from fourbet.solver.multiway.sampling import Batch, Player
+from fourbet.solver.multiway.mccfr import Matchup, Trembles, traverse
+from fourbet.solver.multiway.sampling import Batch, RegretPlayer
 from fourbet.solver.multiway.tree import (
     ROOTS,
     Tree,
@@ -52,17 +52,17 @@ _ROOT_PRIOR = 1e-4  # of that, for a root, whose visits may all have been early 
 
 
 @dataclass
-class Tables:
+class RegretTables:
     tree: Tree
     regrets: Floats  # [infoset, action or SWINGS]
     averages: Floats  # [infoset, action]
     visits: NDArray[np.int64]  # [row, detail]
 
     @staticmethod
-    def new(buckets: Sequence[int]) -> "Tables":
+    def new(buckets: Sequence[int]) -> "RegretTables":
         tree = roots_only(buckets)
         regrets, averages = (np.zeros((tree.starts[-1], size), np.float32) for size in (4, 3))
-        return Tables(tree, regrets, averages, np.zeros((ROOTS, DETAIL_VALUES), np.int64))
+        return RegretTables(tree, regrets, averages, np.zeros((ROOTS, DETAIL_VALUES), np.int64))
 
     def grow(self, traversals: int) -> None:
         """Give rows of their own to the states that have earned them, the most visited first."""
@@ -116,7 +116,7 @@ def _noise_after(traversals: int) -> float:
 
 
 def self_play(
-    tables: Tables,
+    tables: RegretTables,
     stakes: Stakes,
     source: BoardSource,
     seats: Sequence[int],
@@ -125,19 +125,24 @@ def self_play(
     trembles: Trembles = TREMBLES,
 ) -> None:
     """Run the traversals with those `numbers`, each board at a table drawn from `seats`."""
-    player, batch = Player(tables.tree, tables.regrets), draw_batch(source, seats, numbers, seed)
+    player, batch = (
+        RegretPlayer(tables.tree, tables.regrets),
+        draw_batch(source, seats, numbers, seed),
+    )
     noise = _noise_after(numbers.start)
-    traverse(Game(stakes, player, player, tables.averages, tables.visits, trembles, noise), batch)
+    traverse(
+        Matchup(stakes, player, player, tables.averages, tables.visits, trembles, noise), batch
+    )
 
 
 def respond(
-    frozen: Player,
+    frozen: RegretPlayer,
     stakes: Stakes,
     source: BoardSource,
     seats: Sequence[int],
     traversals: int,
     seed: int,
-) -> Player:
+) -> RegretPlayer:
     """Train one player against copies of `frozen`, whose table holds probabilities.
 
     The responder starts as `frozen`, and leaves it where the regrets give good reason.
@@ -146,19 +151,19 @@ def respond(
         _RESPONDER_PRIOR * stakes.big_blind
     )
     visits = np.zeros(frozen.tree.children.shape, np.int64)
-    tables, done = Tables(frozen.tree, regrets, np.zeros_like(frozen.regrets), visits), 0
+    tables, done = RegretTables(frozen.tree, regrets, np.zeros_like(frozen.regrets), visits), 0
     policies, no_averages = regrets.copy(), np.zeros((0, 3), np.float32)
     while done < traversals:
         numbers = range(done, min(done + min(max(done // 16, 2000), 2_000_000), traversals))
         batch = draw_batch(source, seats, numbers, seed)._replace(weight=1.0)
-        players = Player(tables.tree, tables.regrets), Player(tables.tree, policies)
-        traverse(Game(stakes, *players, no_averages, tables.visits, NO_TREMBLES, _NOISE), batch)
+        players = RegretPlayer(tables.tree, tables.regrets), RegretPlayer(tables.tree, policies)
+        traverse(Matchup(stakes, *players, no_averages, tables.visits, NO_TREMBLES, _NOISE), batch)
         rows = len(tables.tree.children)
         tables.grow(done := numbers.stop)
         # The opponents play a state with a new row as they did before.
         copies = [policies[infosets_of(tables.tree, row)] for row in parents_of(tables.tree)[rows:]]
         policies = np.concatenate([policies, *copies])
-    return Player(tables.tree, np.ascontiguousarray(tables.regrets[:, :3]))
+    return RegretPlayer(tables.tree, np.ascontiguousarray(tables.regrets[:, :3]))
 
 
 def draw_batch(source: BoardSource, seats: Sequence[int], numbers: range, seed: int) -> Batch:

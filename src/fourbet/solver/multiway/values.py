@@ -25,7 +25,7 @@ from fourbet.solver.multiway.betting import (
     may_raise,
 )
 from fourbet.solver.multiway.blueprint import TableBlueprint
-from fourbet.solver.multiway.boards import Boards, pot_share
+from fourbet.solver.multiway.boards import BoardBatch, pot_share
 from fourbet.solver.multiway.lines import Line
 from fourbet.solver.multiway.runouts import runouts
 from fourbet.solver.multiway.sampling import locate, sample_action
@@ -80,7 +80,7 @@ def _play_all(
     stakes: Stakes,
     strategy: _Strategy,
     state: PublicState,
-    boards: Boards,
+    boards: BoardBatch,
     opponents: Ints,
     pools: Ints,
     hands: Ints,
@@ -103,7 +103,7 @@ def _play_all(
 
 @inlined
 def _deal(
-    boards: Boards,
+    boards: BoardBatch,
     board: int,
     own: int,
     opponents: Ints,
@@ -137,7 +137,7 @@ def _play(
     strategy: _Strategy,
     start: PublicState,
     action: int,
-    boards: Boards,
+    boards: BoardBatch,
     board: int,
     hands: Ints,
     random: np.uint64,

@@ -11,7 +11,7 @@ from fourbet.cards.batch import score_holes
 from fourbet.cards.holes import HOLE_COUNT, HOLES
 from fourbet.cards.ranking import Ranking
 from fourbet.solver.deck import Board
-from fourbet.solver.search.dealing import Deal, Entries, new_deal
+from fourbet.solver.search.dealing import ChanceNode, Entries, new_deal
 from fourbet.solver.search.hands import (
     ALL_SUITS,
     CardClasses,
@@ -42,7 +42,9 @@ class Boards:
 
     cards: list[Board]
     hands: list[tuple[Hands, Hands]]  # by board and position
-    deals: tuple[Deal, Deal]  # from the earlier board's columns, or else from this one's own
+    deals: tuple[
+        ChanceNode, ChanceNode
+    ]  # from the earlier board's columns, or else from this one's own
     unbucketed: "Boards | None" = None  # of rivers in buckets: the same with card removal
     following: list["Boards"] = field(default_factory=list)
     next_board: dict[int, int] = field(default_factory=dict)  # by card: its turn, or its river
@@ -117,7 +119,7 @@ def _deal(
     classes = [classes_on(board, abstraction) for board in boards]
     scores = [score_holes(board, ranking) if len(board) == 5 else None for board in boards]
 
-    def follow(before: Hands) -> tuple[list[Hands], Deal]:
+    def follow(before: Hands) -> tuple[list[Hands], ChanceNode]:
         possible = before.column_of >= 0
         later = [
             new_hands(each, possible, score) for each, score in zip(classes, scores, strict=True)
@@ -150,6 +152,6 @@ def _in_buckets(
     return Boards(rivers.cards, [(hands, hands) for hands in bucketed], (deal, deal), rivers)
 
 
-def _identity(hands: Hands) -> Deal:
+def _identity(hands: Hands) -> ChanceNode:
     columns = np.arange(len(hands.holes))
     return new_deal([(columns, columns, np.ones(len(columns), np.float32))], [1.0], len(columns))

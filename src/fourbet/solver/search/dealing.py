@@ -15,7 +15,7 @@ from fourbet.solver.search.hands import Indices
 Entries = tuple[Indices, Indices, Floats]  # sources, targets and weights, for one next board
 
 
-class Deal(NamedTuple):
+class ChanceNode(NamedTuple):
     """For one player, a sparse matrix for each next board.
 
     A source is one of the earlier board's columns, or a *group* of them that shares a target on
@@ -34,10 +34,10 @@ class Deal(NamedTuple):
 
 def new_deal(
     entries: Sequence[Entries], probs: Sequence[float], columns: int, groups: Indices | None = None
-) -> Deal:
+) -> ChanceNode:
     sources, targets, weights = (np.concatenate(part) for part in zip(*entries, strict=True))
     groups = np.zeros(0, np.intp) if groups is None else groups
-    return Deal(
+    return ChanceNode(
         np.cumsum([0, *(len(each[0]) for each in entries)], dtype=np.uint32),
         sources.astype(np.uint16),
         targets.astype(np.uint16),
@@ -50,7 +50,7 @@ def new_deal(
 
 
 @lean_kernel
-def take_block(deal: Deal, onward: Floats, block: int, sources: Floats) -> None:
+def take_block(deal: ChanceNode, onward: Floats, block: int, sources: Floats) -> None:
     """Fill `sources` with one block of the reach `onward` [column, lane]."""
     for column in range(deal.columns):
         store(sources, column, load(onward, (column, block * NARROW)))
@@ -60,7 +60,7 @@ def take_block(deal: Deal, onward: Floats, block: int, sources: Floats) -> None:
 
 
 @lean_kernel
-def return_block(deal: Deal, sources: Floats, block: int, following: Floats) -> None:
+def return_block(deal: ChanceNode, sources: Floats, block: int, following: Floats) -> None:
     """Add the values in `sources` to one block of `following` [column, lane]."""
     for column, group in enumerate(deal.groups):
         add_to(sources, column, load(sources, group))
@@ -69,7 +69,9 @@ def return_block(deal: Deal, sources: Floats, block: int, following: Floats) -> 
 
 
 @lean_kernel
-def deal_reach(deal: Deal, board: int, sources: Floats, columns: int, entering: Floats) -> None:
+def deal_reach(
+    deal: ChanceNode, board: int, sources: Floats, columns: int, entering: Floats
+) -> None:
     clear(entering, 0, columns)
     for entry in range(deal.starts[board], deal.starts[board + 1]):
         reach = load(sources, deal.sources[entry]) * deal.weights[entry]
@@ -77,7 +79,9 @@ def deal_reach(deal: Deal, board: int, sources: Floats, columns: int, entering: 
 
 
 @lean_kernel
-def collect_values(deal: Deal, board: int, values: Floats, columns: int, sources: Floats) -> None:
+def collect_values(
+    deal: ChanceNode, board: int, values: Floats, columns: int, sources: Floats
+) -> None:
     """Add the board's share of its `values` to `sources`."""
     for column in range(columns):
         store(values, column, load(values, column) * deal.probs[board])

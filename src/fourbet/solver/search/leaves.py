@@ -10,7 +10,7 @@ from fourbet.solver.lanes import NARROW, Floats, Lanes, add_to, store
 from fourbet.solver.lanes import load_narrow as load
 from fourbet.solver.lanes import spread_narrow as spread
 from fourbet.solver.search.hands import Columns
-from fourbet.solver.search.lines import CHECK, Stakes
+from fourbet.solver.search.lines import CHECK, StreetStakes
 
 SUM_ROWS = 53  # of scratch space: one for each card class, and the last for all hands
 _ALL = SUM_ROWS - 1
@@ -18,7 +18,7 @@ _ALL = SUM_ROWS - 1
 
 @lean_kernel
 def fold_values(
-    stakes: Stakes,
+    stakes: StreetStakes,
     block: int,
     own: Columns,
     other: Columns,
@@ -47,7 +47,7 @@ def fold_values(
 
 @lean_kernel
 def showdown_values(
-    stakes: Stakes,
+    stakes: StreetStakes,
     block: int,
     own: Columns,
     other: Columns,
@@ -106,7 +106,7 @@ def showdown_values(
 
 @lean_kernel
 def bucket_showdown_values(
-    stakes: Stakes, block: int, buckets: int, reach: Floats, cfv: Floats
+    stakes: StreetStakes, block: int, buckets: int, reach: Floats, cfv: Floats
 ) -> None:
     """The leaves of a river on which both players have the same buckets, and block nothing."""
     cap, spent = len(stakes.bets) - 1, load(stakes.spent, block)
@@ -139,7 +139,7 @@ def bucket_showdown_values(
 
 @lean_kernel
 def pass_calls(
-    stakes: Stakes, block: int, lines: int, position: int, reach: Floats, onward: Floats
+    stakes: StreetStakes, block: int, lines: int, position: int, reach: Floats, onward: Floats
 ) -> None:
     """Write the reach of the player in `position` into `onward` [column, next street's lane].
 
@@ -154,7 +154,7 @@ def pass_calls(
 
 @lean_kernel
 def add_call_values(
-    stakes: Stakes, block: int, lines: int, position: int, following: Floats, cfv: Floats
+    stakes: StreetStakes, block: int, lines: int, position: int, following: Floats, cfv: Floats
 ) -> None:
     """Add the values from `following` [column, next street's lane] to the traverser's."""
     cap = len(stakes.bets) - 1

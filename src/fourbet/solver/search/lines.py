@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fourbet.game.actions import RAISE
+from fourbet.game.actions import ACTIONS, RAISE
 from fourbet.game.betting import Betting
 from fourbet.game.rules import Rules
 from fourbet.game.tree import node_at
@@ -28,7 +28,7 @@ from fourbet.solver.lanes import NARROW, Floats, aligned_zeros, padded
 CHECK, BET = 0, 1
 
 
-class Stakes(NamedTuple):
+class StreetStakes(NamedTuple):
     """What the kernels need of some lines."""
 
     spent: Floats  # [lane]: half the pot as the street begins
@@ -47,7 +47,7 @@ class Decision(NamedTuple):
         return cls(len(path) % 2, path.count("r"))
 
     def sequence(self, action: str) -> int:
-        return 3 * self.bets + "fcr".index(action) - 1
+        return 3 * self.bets + ACTIONS.index(action) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Lines:
         return [path for path in self._states[lane] if path in ("", "c") or path.endswith("r")]
 
     @functools.cached_property
-    def stakes(self) -> Stakes:
+    def stakes(self) -> StreetStakes:
         example = next(start for start in self.starts if start)
         big_blind, bet = example.rules.big_blind, example.rules.bets[example.street]
         spent, may_raise = aligned_zeros(self.lanes), aligned_zeros(2, self.cap, self.lanes)
@@ -100,7 +100,7 @@ class Lines:
                 if path.endswith("r"):
                     may_raise[(*Decision.after(path[:-1]), lane)] = 1
         bets = tuple(np.float32(count * bet / big_blind) for count in range(self.cap + 1))
-        return Stakes(spent, bets, may_raise)  # type: ignore[arg-type]
+        return StreetStakes(spent, bets, may_raise)  # type: ignore[arg-type]
 
     @functools.cached_property
     def following(self) -> "Lines":

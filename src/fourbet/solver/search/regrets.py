@@ -17,7 +17,7 @@ from fourbet.jit import inlined, lean_kernel
 from fourbet.solver.lanes import NARROW, Floats, Lanes, add_to, if_greater, maximum, prefetch, store
 from fourbet.solver.lanes import load_narrow as load
 from fourbet.solver.lanes import spread_narrow as spread
-from fourbet.solver.search.lines import CHECK, Stakes
+from fourbet.solver.search.lines import CHECK, StreetStakes
 
 UPDATE, EVALUATE, BEST_RESPONSE, LOCKED_RESPONSE = range(4)
 FREE = -1.0  # in a table of locks: an action that a best response may take as it likes
@@ -37,7 +37,7 @@ class Traversal(NamedTuple):
 
 @lean_kernel
 def forward_reach(
-    stakes: Stakes,
+    stakes: StreetStakes,
     block: int,
     traversal: Traversal,
     table: Floats,
@@ -59,7 +59,7 @@ def forward_reach(
 
 @inlined
 def _forward(
-    stakes: Stakes,
+    stakes: StreetStakes,
     block: int,
     traversal: Traversal,
     rule: tuple[float, float],
@@ -131,7 +131,7 @@ def _split(
 
 @lean_kernel
 def backward_values(
-    stakes: Stakes,
+    stakes: StreetStakes,
     block: int,
     traversal: Traversal,
     table: Floats,
@@ -152,7 +152,7 @@ def backward_values(
 
 @inlined
 def _backward(
-    stakes: Stakes,
+    stakes: StreetStakes,
     block: int,
     traversal: Traversal,
     mode: int,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fourbet.cards.holes import HOLES
 from fourbet.jit import kernel
 from fourbet.solver.lanes import Floats
-from fourbet.solver.search.dealing import Deal, new_deal
+from fourbet.solver.search.dealing import ChanceNode, new_deal
 from fourbet.solver.search.hands import CardClasses, Hands, Indices
 
 
@@ -25,7 +25,7 @@ def bucket_rivers(
     scores: NDArray[np.uint16],
     probs: Sequence[float],
     count: int,
-) -> tuple[NDArray[np.uint8], Deal]:
+) -> tuple[NDArray[np.uint8], ChanceNode]:
     """Each turn column's bucket [river, column], weakest first, and the way there.
 
     `cards` are the rivers, and `scores` is [river, hole].

@@ -16,9 +16,9 @@ from fourbet.solver.search.lines import Lines
 from fourbet.solver.search.regrets import EVALUATE, UPDATE, Traversal
 from fourbet.solver.search.traversal import (
     Between,
-    Player,
     Scratch,
-    Street,
+    StreetArrays,
+    Traverser,
     between_for,
     new_between,
     scratch_for,
@@ -194,21 +194,21 @@ class StreetSolver:
     def _shape(self) -> tuple[Lines, int]:
         return self.lines, max(rows.shape[1] for rows in self.rows)
 
-    def _street(self, mode: int) -> Street:
+    def _street(self, mode: int) -> StreetArrays:
         """Only an update plays the current strategy, unless there is no average."""
         return self._streets[mode != UPDATE and self.averages[0].size > 0]
 
     @functools.cached_property
-    def _streets(self) -> list[Street]:
-        def player(tables: list[Floats], position: int) -> Player:
+    def _streets(self) -> list[StreetArrays]:
+        def player(tables: list[Floats], position: int) -> Traverser:
             columns, deal = self.boards.columns[position], self.boards.deals[position]
             table, averages = tables[position], self.averages[position]
             rows, corrections = self.rows[position], self._corrections[position]
-            return Player(columns, deal, table, averages, self.table_boards, rows, corrections)
+            return Traverser(columns, deal, table, averages, self.table_boards, rows, corrections)
 
         stakes = self.lines.stakes._replace(tremble=float(self.tremble))
         return [
-            Street(stakes, len(self.lines), (player(tables, 0), player(tables, 1)))
+            StreetArrays(stakes, len(self.lines), (player(tables, 0), player(tables, 1)))
             for tables in (self.regrets, self.averages)
         ]
 

@@ -15,7 +15,7 @@ from fourbet.solver.lanes import NARROW, Floats, add_to, aligned_zeros
 from fourbet.solver.lanes import load_narrow as load
 from fourbet.solver.lanes import spread_narrow as spread
 from fourbet.solver.search.dealing import (
-    Deal,
+    ChanceNode,
     clear,
     collect_values,
     deal_reach,
@@ -32,15 +32,15 @@ from fourbet.solver.search.leaves import (
     pass_calls,
     showdown_values,
 )
-from fourbet.solver.search.lines import Lines, Stakes
+from fourbet.solver.search.lines import Lines, StreetStakes
 from fourbet.solver.search.regrets import UPDATE, Traversal, backward_values, forward_reach
 
 
-class Player(NamedTuple):
+class Traverser(NamedTuple):
     """One player on sibling boards."""
 
     columns: Columns
-    deal: Deal
+    deal: ChanceNode
     table: Floats  # [block, board, row, sequence, lane]
     averages: Floats  # the same, or without rows if no average is kept
     table_boards: NDArray[np.uint16]  # by board: where the tables hold its strategy
@@ -48,12 +48,12 @@ class Player(NamedTuple):
     corrections: Floats  # for river buckets: [block, turn column, lane], by unit of opposing reach
 
 
-class Street(NamedTuple):
+class StreetArrays(NamedTuple):
     """A `StreetSolver` as the kernels take it."""
 
-    stakes: Stakes
+    stakes: StreetStakes
     lines: int
-    players: tuple[Player, Player]  # by position
+    players: tuple[Traverser, Traverser]  # by position
 
 
 class Scratch(NamedTuple):
@@ -106,7 +106,7 @@ def between_for(lines: Lines, columns: int) -> Between:
 
 @lean_kernel
 def update_river(
-    river: Street,
+    river: StreetArrays,
     schedule: Floats,
     reach: tuple[Floats, Floats],
     gadget: Gadget,
@@ -129,8 +129,8 @@ def update_river(
 
 @lean_kernel
 def update_turn(
-    turn: Street,
-    rivers: Street,
+    turn: StreetArrays,
+    rivers: StreetArrays,
     schedule: Floats,
     reach: tuple[Floats, Floats],
     spare: Floats,
@@ -146,8 +146,8 @@ def update_turn(
 
 @lean_kernel
 def walk_turn(
-    turn: Street,
-    rivers: Street,
+    turn: StreetArrays,
+    rivers: StreetArrays,
     traversal: Traversal,
     reach: Floats,
     values: Floats,
@@ -162,7 +162,7 @@ def walk_turn(
 
 @lean_kernel
 def walk_rivers(
-    rivers: Street,
+    rivers: StreetArrays,
     traversal: Traversal,
     boards: tuple[int, int],
     reach: Floats,
@@ -176,7 +176,7 @@ def walk_rivers(
 
 @lean_kernel
 def walk_down(
-    street: Street, traversal: Traversal, reach: Floats, between: Between, scratch: Scratch
+    street: StreetArrays, traversal: Traversal, reach: Floats, between: Between, scratch: Scratch
 ) -> None:
     """On a flop or turn, carry the opposing `reach` onward, and value the folds."""
     stakes, opponent = street.stakes, 1 - traversal.position
@@ -193,7 +193,7 @@ def walk_down(
 
 @lean_kernel
 def walk_up(
-    street: Street, traversal: Traversal, between: Between, values: Floats, scratch: Scratch
+    street: StreetArrays, traversal: Traversal, between: Between, values: Floats, scratch: Scratch
 ) -> None:
     """Finish what `walk_down` began with the next street's values, and add to `values`."""
     stakes, position = street.stakes, traversal.position
@@ -208,7 +208,7 @@ def walk_up(
 
 @lean_kernel
 def _walk_block(
-    rivers: Street,
+    rivers: StreetArrays,
     traversal: Traversal,
     block: int,
     boards: tuple[int, int],
@@ -239,10 +239,10 @@ def _walk_block(
 
 @inlined
 def _forward(
-    stakes: Stakes,
+    stakes: StreetStakes,
     traversal: Traversal,
-    own: Player,
-    other: Player,
+    own: Traverser,
+    other: Traverser,
     block: int,
     board: int,
     scratch: Scratch,
@@ -257,10 +257,10 @@ def _forward(
 
 @inlined
 def _backward(
-    stakes: Stakes,
+    stakes: StreetStakes,
     traversal: Traversal,
-    own: Player,
-    other: Player,
+    own: Traverser,
+    other: Traverser,
     block: int,
     board: int,
     cfv: Floats,

@@ -21,7 +21,7 @@ from fourbet.solver.book.preflop import (
     matchups,
     preflop_tree,
 )
-from fourbet.solver.book.solving import Lookahead, modelled_lines
+from fourbet.solver.book.solving import LaterStreets, modelled_lines
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats, aligned_zeros
 from fourbet.solver.search.boards import CardAbstraction, new_boards
@@ -42,12 +42,12 @@ _CALIBRATE_EVERY = 30  # iterations
 class Sampling(NamedTuple):
     flops: int
     iterations: int
-    lookahead: Lookahead
+    lookahead: LaterStreets
 
 
 class PreflopTraining:
     def __init__(
-        self, rules: Rules, flops: Sequence[Board], lookahead: Lookahead, threads: Workers
+        self, rules: Rules, flops: Sequence[Board], lookahead: LaterStreets, threads: Workers
     ) -> None:
         self.tree, self.iterations, self._threads = preflop_tree(rules), 0, threads
         self._flops = list(threads.map(functools.partial(_Flop, rules, lookahead), flops))
@@ -126,7 +126,7 @@ class PreflopTraining:
 class _Flop:
     """The tables of one flop, for all the lines to it."""
 
-    def __init__(self, rules: Rules, lookahead: Lookahead, flop: Board) -> None:
+    def __init__(self, rules: Rules, lookahead: LaterStreets, flop: Board) -> None:
         boards = new_boards(flop, rules.showdown, CardAbstraction(0, lookahead.river_buckets))
         lines = modelled_lines(rules, lookahead, *preflop_tree(rules).lines)
         self._solver = new_street_solver(boards, lines, averaged_streets=1)

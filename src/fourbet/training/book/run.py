@@ -20,7 +20,7 @@ from fourbet.solver.book.files import (
     read_book,
     read_part,
 )
-from fourbet.solver.book.solving import Effort, solve_flop
+from fourbet.solver.book.solving import FlopEffort, solve_flop
 from fourbet.solver.deck import Board
 from fourbet.training.book.order import representative_flops, solving_order
 from fourbet.training.book.preflop import PreflopTraining
@@ -33,7 +33,7 @@ _log = logging.getLogger("fourbet")
 
 
 @dataclass(frozen=True)
-class Run:
+class BookRun:
     folder: Path
     rules: Rules
     preset: str
@@ -96,13 +96,13 @@ class Run:
 
 def resumed_run(
     folder: Path, rules: Rules | None, preset: str | None, seed: int | None
-) -> Run | None:
+) -> BookRun | None:
     """The run so far, if there is one. The settings that are given must be its own."""
     if not (folder / PREFLOP_NAME).exists():
         return None
     content, _ = PREFLOP.load_arrays(folder / PREFLOP_NAME)
     record = content["training"]
-    run = Run(folder, rules_from_json(content["rules"]), record["preset"], record["seed"])
+    run = BookRun(folder, rules_from_json(content["rules"]), record["preset"], record["seed"])
     for name, wanted in {"rules": rules, "preset": preset, "seed": seed}.items():
         if wanted not in (None, found := getattr(run, name)):
             raise FourbetError(
@@ -112,6 +112,6 @@ def resumed_run(
     return run
 
 
-def _solve(preflop: Preflop, effort: Effort, flop: Board) -> tuple[SolvedFlop, float]:
+def _solve(preflop: Preflop, effort: FlopEffort, flop: Board) -> tuple[SolvedFlop, float]:
     started = time.thread_time()
     return solve_flop(preflop.rules, preflop.assumed, effort, flop), time.thread_time() - started

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from fourbet.solver.multiway.betting import stakes_of
-from fourbet.solver.multiway.solver import Tables, self_play
-from fourbet.training.full_tables.state import State
+from fourbet.solver.multiway.solver import RegretTables, self_play
+from fourbet.training.full_tables.state import TableState
 from fourbet.workers import Shared, Workers
 from fourbet.workers.remote import RemoteWorkers
 
@@ -22,7 +22,7 @@ _MIN_ROUND = 20_000
 _MAX_ROUND_A_THREAD, _MAX_CLUSTER_JOB = 20_000_000, 100_000_000
 
 
-def train_round(state: State, limit: int, workers: Workers) -> Iterator[None]:
+def train_round(state: TableState, limit: int, workers: Workers) -> Iterator[None]:
     """Advance `state` towards `limit` traversals, yielding at each step, and leave it at rest."""
     is_remote = isinstance(workers, RemoteWorkers)
     longest = workers.count * (_MAX_CLUSTER_JOB if is_remote else _MAX_ROUND_A_THREAD)
@@ -40,7 +40,7 @@ def train_round(state: State, limit: int, workers: Workers) -> Iterator[None]:
     state.tables.grow(state.iterations)
 
 
-def _merge_copies(state: State, batches: list[range], workers: Workers) -> None:
+def _merge_copies(state: TableState, batches: list[range], workers: Workers) -> None:
     shared, tables = workers.share(state), state.tables
     job = functools.partial(_run_on_copy, shared)
     # A cluster's workers may live in this process, and must not see the sums change.
@@ -52,7 +52,7 @@ def _merge_copies(state: State, batches: list[range], workers: Workers) -> None:
         visits += changes.visits
         seconds += taken
     workers.release(shared)
-    state.tables = Tables(tables.tree, regrets, averages, visits)
+    state.tables = RegretTables(tables.tree, regrets, averages, visits)
     state.iterations, state.core_seconds = batches[-1].stop, state.core_seconds + seconds
 
 
@@ -60,7 +60,7 @@ def _split(numbers: range, length: int) -> list[range]:
     return [numbers[start : start + length] for start in range(0, len(numbers), length)]
 
 
-def _run(state: State, numbers: range) -> float:
+def _run(state: TableState, numbers: range) -> float:
     """Run those traversals on the tables of `state`, and return the core-seconds taken."""
     started, stakes = time.thread_time(), stakes_of(state.rules)
     for batch in _split(numbers, _BATCH):
@@ -68,10 +68,10 @@ def _run(state: State, numbers: range) -> float:
     return time.thread_time() - started
 
 
-def _run_on_copy(shared: Shared[State], numbers: range) -> tuple[Tables, float]:
+def _run_on_copy(shared: Shared[TableState], numbers: range) -> tuple[RegretTables, float]:
     """What those traversals add to the tables."""
     before = shared.value.tables
-    tables = Tables(
+    tables = RegretTables(
         before.tree, before.regrets.copy(), *map(np.zeros_like, (before.averages, before.visits))
     )
     seconds = _run(dataclasses.replace(shared.value, tables=tables), numbers)

@@ -17,11 +17,11 @@ from fourbet.solver.multiway.blueprint import FORMAT, encode
 from fourbet.solver.multiway.boards import HoldemBoards
 from fourbet.solver.multiway.buckets import BUCKETS, learn_buckets
 from fourbet.solver.multiway.playouts import lone_winnings
-from fourbet.solver.multiway.sampling import Player
-from fourbet.solver.multiway.solver import Tables
+from fourbet.solver.multiway.sampling import RegretPlayer
+from fourbet.solver.multiway.solver import RegretTables
 from fourbet.storage import Format
 from fourbet.training.full_tables.rounds import train_round
-from fourbet.training.full_tables.state import CHECKPOINT, State, load_state
+from fourbet.training.full_tables.state import CHECKPOINT, TableState, load_state
 from fourbet.workers import Progress, Workers
 
 CURVE = Format("full-table learning curve", 1)
@@ -79,7 +79,7 @@ class TableRun:
 
     def resume(
         self, rules: Rules | None, seats: list[int] | None, seed: int | None
-    ) -> State | None:
+    ) -> TableState | None:
         """The run so far, if there is one. The settings that are given must be its own."""
         if not self.checkpoint.exists():
             if self.weights.exists():
@@ -100,7 +100,7 @@ class TableRun:
                 )
         return state
 
-    def start(self, rules: Rules, seats: list[int], seed: int, progress: Progress) -> State:
+    def start(self, rules: Rules, seats: list[int], seed: int, progress: Progress) -> TableState:
         if max(seats) > rules.max_seats:
             raise MalformedError(
                 f"The {rules.name} rules seat at most {rules.max_seats}, not {max(seats)}. "
@@ -113,11 +113,13 @@ class TableRun:
         CHECKPOINT.require_writable(self.checkpoint)
         _log.info("Clustering hands, which takes about half a minute.")
         boards = HoldemBoards(*learn_buckets(np.random.default_rng(seed), progress))
-        tables = Tables.new(BUCKETS)
+        tables = RegretTables.new(BUCKETS)
         untrained = tables.tree, encode(tables.average_policy(0))  # it always calls
-        return State(rules, seats, seed, boards, tables, untrained)
+        return TableState(rules, seats, seed, boards, tables, untrained)
 
-    def train(self, state: State, iterations: int, workers: Workers, progress: Progress) -> None:
+    def train(
+        self, state: TableState, iterations: int, workers: Workers, progress: Progress
+    ) -> None:
         """Train until `state` has that many traversals, close `workers`, and write the weights."""
         next_save, state.target = 0.0, iterations
         try:
@@ -139,11 +141,13 @@ class TableRun:
             state.save(self.checkpoint)
         state.blueprint().save(self.weights)
 
-    def _extend_curve(self, state: State) -> None:
+    def _extend_curve(self, state: TableState) -> None:
         """No best response is in reach, so a point is what the strategy wins from the last one."""
         blueprint = state.blueprint()
         latest = blueprint.tree, blueprint.codes
-        new, old = (Player(tree, POLICIES[codes]) for tree, codes in (latest, state.last_point))
+        new, old = (
+            RegretPlayer(tree, POLICIES[codes]) for tree, codes in (latest, state.last_point)
+        )
         hands = min(
             max(state.iterations, _FIRST_POINT) // _TRAVERSALS_A_CURVE_HAND, _MAX_CURVE_HANDS
         )

@@ -8,8 +8,8 @@ from fourbet.game.rules import Rules, rules_from_json, rules_to_json
 from fourbet.solver.blueprint import Codes
 from fourbet.solver.multiway.blueprint import TableBlueprint, encode
 from fourbet.solver.multiway.boards import HoldemBoards
-from fourbet.solver.multiway.buckets import CardAbstraction
-from fourbet.solver.multiway.solver import Tables
+from fourbet.solver.multiway.buckets import TableAbstraction
+from fourbet.solver.multiway.solver import RegretTables
 from fourbet.solver.multiway.tree import Tree
 from fourbet.storage import Arrays, Format
 
@@ -20,12 +20,12 @@ _SUMS = ("regrets", "averages", "visits")
 
 
 @dataclass
-class State:
+class TableState:
     rules: Rules
     seats: list[int]  # the sizes of table that it trains at, equally often
     seed: int
     boards: HoldemBoards
-    tables: Tables
+    tables: RegretTables
     last_point: tuple[Tree, Codes]  # the strategy at the learning curve's last point
     iterations: int = 0  # traversals
     target: int = 0  # the traversals that were last asked for
@@ -57,16 +57,16 @@ class State:
         CHECKPOINT.save_arrays(path, {"rules": rules_to_json(self.rules), **self.record()}, arrays)
 
 
-def load_state(path: Path) -> State:
+def load_state(path: Path) -> TableState:
     content, arrays = CHECKPOINT.load_arrays(path)
 
     def group(prefix: str) -> Arrays:
         return {key.split(".")[1]: arrays[key] for key in arrays if key.startswith(f"{prefix}.")}
 
-    return State(
+    return TableState(
         rules_from_json(content.pop("rules")),
-        boards=HoldemBoards(CardAbstraction(**group("cards")), arrays["turn_buckets"]),
-        tables=Tables(Tree(**group("tree")), **group("sums")),
+        boards=HoldemBoards(TableAbstraction(**group("cards")), arrays["turn_buckets"]),
+        tables=RegretTables(Tree(**group("tree")), **group("sums")),
         last_point=(Tree(**group("last_tree")), arrays["last_codes"]),
         **content,
     )

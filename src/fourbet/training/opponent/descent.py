@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fourbet.opponents.net import Floats, Network, logistic, probabilities
 
 BATCH = 256
-FEWEST_STEPS = 300  # so that a small file is still learned from
+MIN_STEPS = 300  # so that a small file is still learned from
 MOMENTUM, SMOOTHING = 0.9, 0.99
 
 
@@ -37,7 +37,7 @@ def fit(
     parameters = [*network.weights, *network.biases]
     moments = [(np.zeros_like(array), np.zeros_like(array)) for array in parameters]
     batches = math.ceil(len(inputs) / BATCH)
-    epochs = max(design.epochs, math.ceil(FEWEST_STEPS / batches))
+    epochs = max(design.epochs, math.ceil(MIN_STEPS / batches))
     step = 0
     for epoch in range(epochs):
         for rows in np.array_split(random.permutation(len(inputs)), batches):

@@ -16,9 +16,9 @@ from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.view import Shown
 from fourbet.histories.record import HandRecord
 from fourbet.histories.replay import steps
+from fourbet.opponents.features import CLASSIC_INPUTS, FeatureEncoder
 from fourbet.opponents.net import Floats, surprise
 from fourbet.opponents.profile import SPOTS, Profile
-from fourbet.opponents.watch import CLASSIC_INPUTS, Watch
 
 
 class Examples(NamedTuple):
@@ -40,9 +40,9 @@ def usual_shares(hands: Iterable[HandRecord]) -> Floats:
     """How often players fold, call and raise, by the fields of Spot."""
     counts = np.ones((*SPOTS, len(ACTIONS)), np.float32)
     for hand in hands:
-        watch = Watch([Profile()] * len(hand.net))
-        for betting, action in _decisions(hand, watch):
-            counts[(*watch.spot(betting), action)] += 1
+        encoder = FeatureEncoder([Profile()] * len(hand.net))
+        for betting, action in _decisions(hand, encoder):
+            counts[(*encoder.spot(betting), action)] += 1
     shares: Floats = counts / counts.sum(axis=-1, keepdims=True)
     return shares
 
@@ -56,15 +56,15 @@ def gather(
     numbers: defaultdict[object, int] = defaultdict(itertools.count().__next__)
     for index, hand in enumerate(hands):
         players = _identities(hand, index)
-        watch = Watch([Profile() if len(key) > 2 else profiles[key] for key in players])
-        for betting, action in _decisions(hand, watch):
-            seat, spot = betting.seat or 0, watch.spot(betting)
-            inputs.extend(itertools.chain(*watch.inputs(betting, spot).values()))
-            classic.extend(watch.classic_inputs(betting))
+        encoder = FeatureEncoder([Profile() if len(key) > 2 else profiles[key] for key in players])
+        for betting, action in _decisions(hand, encoder):
+            seat, spot = betting.seat or 0, encoder.spot(betting)
+            inputs.extend(itertools.chain(*encoder.inputs(betting, spot).values()))
+            classic.extend(encoder.classic_inputs(betting))
             can_raise = RAISE in betting.legal_actions()
             labels.extend((action, can_raise, spot.street, index, numbers[players[seat]]))
-            watch.profiles[seat].note_action(spot, surprise(usual, spot, action))
-        watch.finish(hand.deal.board, _shown(hand), hand.seating.rules.showdown)
+            encoder.profiles[seat].note_action(spot, surprise(usual, spot, action))
+        encoder.finish(hand.deal.board, _shown(hand), hand.seating.rules.showdown)
         progress(index + 1)
     rows = len(labels) // 5
     return Examples(
@@ -83,12 +83,12 @@ def _identities(hand: HandRecord, index: int) -> list[tuple[object, ...]]:
     ]
 
 
-def _decisions(hand: HandRecord, watch: Watch) -> Iterator[tuple[Betting, int]]:
+def _decisions(hand: HandRecord, encoder: FeatureEncoder) -> Iterator[tuple[Betting, int]]:
     for betting, move in steps(hand):
-        watch.deal(hand.deal.board[: BOARD_SIZES[move.street]])
+        encoder.deal(hand.deal.board[: BOARD_SIZES[move.street]])
         if move.decided:
             yield betting, ACTIONS.index(move.action)
-        watch.note(betting, move.action)
+        encoder.note(betting, move.action)
 
 
 def _shown(hand: HandRecord) -> list[Shown]:

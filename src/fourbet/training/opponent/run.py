@@ -9,8 +9,8 @@ import numpy as np
 
 from fourbet.errors import MalformedError
 from fourbet.histories.record import HandRecord
+from fourbet.opponents.features import CLASSIC_INPUTS, input_widths
 from fourbet.opponents.net import Network, OpponentNet
-from fourbet.opponents.watch import CLASSIC_INPUTS, input_widths
 from fourbet.training.opponent.descent import Design, fit
 from fourbet.training.opponent.examples import Examples, gather, usual_shares
 from fourbet.training.opponent.scoring import as_at_a_table, importance, score
@@ -20,7 +20,7 @@ from fourbet.workers import Progress
 DESIGN = Design(hidden=(128, 48), epochs=8, rate=0.003, decay=0.3)
 CLASSIC = Design(hidden=(3,), epochs=6, rate=0.03, decay=0, sigmoid=True)
 TRAINING_SHARE = 0.8
-FEWEST_HANDS = 10
+MIN_HANDS = 10
 
 
 class Trained(NamedTuple):
@@ -35,9 +35,9 @@ def train(
     progress: Progress = lambda done, total: None,
 ) -> Trained:
     ordered = _in_order(hands)
-    if len(ordered) < FEWEST_HANDS:
+    if len(ordered) < MIN_HANDS:
         raise MalformedError(
-            f"Training needs {FEWEST_HANDS} or more hands of limit hold'em, "
+            f"Training needs {MIN_HANDS} or more hands of limit hold'em, "
             f"and thousands to do well, but the files hold {len(ordered)}. Give more."
         )
     random, split = np.random.default_rng(seed), int(TRAINING_SHARE * len(ordered))

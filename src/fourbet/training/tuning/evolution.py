@@ -7,10 +7,10 @@ import numpy as np
 
 from fourbet.extras import needs_extra
 from fourbet.training.tuning.method import State
-from fourbet.training.tuning.table import Points, TableMethod, Tables, learners_at
+from fourbet.training.tuning.table import DuelTables, Points, TableMethod, learners_at
 
 FIRST_SPREAD = 0.14  # as a share of each parameter's range
-_MOST_SPREAD, _CUT = 0.175, 0.7
+_MAX_SPREAD, _CUT = 0.175, 0.7
 _RECENCY = 2  # the mean after round t counts t ** _RECENCY times in the result
 
 
@@ -25,7 +25,7 @@ class Cma(TableMethod):
         return {"start": start.tolist(), "rounds": []}
 
     def search(
-        self, state: State, tables: Tables, rng: np.random.Generator
+        self, state: State, tables: DuelTables, rng: np.random.Generator
     ) -> tuple[State, Points]:
         means = [np.array(state["start"])]
         strategy = self._strategy(means[0], rng)
@@ -66,7 +66,7 @@ def _tell(
     strategy.tell(list(points), [*(-lead for lead in leads), *leads], check_points=False)
     means.append(np.array(strategy.mean))
     # Duels show a slope but no summit, so on clear results the step size would only grow.
-    strategy.sigma *= min(_MOST_SPREAD * _CUT ** _reversals(means) / np.mean(strategy.stds), 1)
+    strategy.sigma *= min(_MAX_SPREAD * _CUT ** _reversals(means) / np.mean(strategy.stds), 1)
 
 
 def _reversals(means: list[Points]) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fourbet.training.tuning.method import State
-from fourbet.training.tuning.table import Points, TableMethod, Tables, learners_at
+from fourbet.training.tuning.table import DuelTables, Points, TableMethod, learners_at
 
 SPREAD = 0.12  # of a change, as a share of the parameter's range
 SURVIVORS = (4, 2)  # at most, in each retest
@@ -17,7 +17,7 @@ class Perturb(TableMethod):
         return {"base": start.tolist()}
 
     def search(
-        self, state: State, tables: Tables, rng: np.random.Generator
+        self, state: State, tables: DuelTables, rng: np.random.Generator
     ) -> tuple[State, Points]:
         base, quarter = np.array(state["base"]), len(self.sizes) // 4
         first, *retests = (

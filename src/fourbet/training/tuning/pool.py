@@ -17,7 +17,7 @@ HALF_SPREAD_ROUND = 12
 
 
 class QPool(Method):
-    """Each configuration keeps Q(c) ← (1 − α) Q(c) + α Σ r(c, c'), with r in mbb a hand."""
+    """Each configuration keeps Q(c) ← (1 − α) Q(c) + α Σ r(c, c'), with r in mbb per hand."""
 
     def begin(self, rng: np.random.Generator) -> State:
         start = self.task.start

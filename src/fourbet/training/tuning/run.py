@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fourbet.arena.match import Terms, check_bot
+from fourbet.arena.match import MatchConfig, check_bot
 from fourbet.bots.catalog import BUILT_IN, HEADS_UP_ONLY
 from fourbet.bots.parameters import TUNED, Values, filled, read_space, read_styles
 from fourbet.bots.recipe import Recipe
@@ -29,7 +29,7 @@ _log = logging.getLogger("fourbet")
 
 
 @dataclass(frozen=True)
-class Plan:
+class TuningConfig:
     """What a run is. It resumes only under the same plan."""
 
     bot: Recipe
@@ -44,10 +44,10 @@ class Plan:
     earlier: Mapping[str, Any] = field(default_factory=dict)  # see `read_earlier`
 
 
-class Run:
+class TuningRun:
     """A run, as far as the file at `path` has got."""
 
-    def __init__(self, plan: Plan, path: Path, command: str = "") -> None:
+    def __init__(self, plan: TuningConfig, path: Path, command: str = "") -> None:
         self.plan, self.path = plan, path
         self.curve_path = path.with_suffix(".curve.csv")
         task = _task(plan)
@@ -173,8 +173,8 @@ def _checkpoint_of(path: Path) -> Path:
     return CHECKPOINT.beside(path, ".checkpoint")
 
 
-def _task(plan: Plan) -> Task:
-    Terms(plan.rules, plan.hands, plan.seed)  # a round is held to the limits of a match
+def _task(plan: TuningConfig) -> Task:
+    MatchConfig(plan.rules, plan.hands, plan.seed)  # a round is held to the limits of a match
     bot = plan.bot.load()
     space = read_space(getattr(bot, "PARAMETERS", None), plan.bot.name)
     if plan.start and space.keys().isdisjoint(plan.start):
@@ -195,7 +195,7 @@ def _task(plan: Plan) -> Task:
     )
 
 
-def _most_seats(plan: Plan) -> int:
+def _most_seats(plan: TuningConfig) -> int:
     factories = [bot.factory for bot in (plan.bot, *plan.against)]
     heads_up = any(isinstance(each, str) and each in HEADS_UP_ONLY for each in factories)
     most = 2 if heads_up else plan.rules.max_seats

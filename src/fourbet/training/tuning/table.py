@@ -26,7 +26,7 @@ DILUTION = 0.5  # what is kept of an earlier result, once a parameter has been a
 _EDGE = 0.05  # of a range
 
 
-class Tables:
+class DuelTables:
     """One round's tables. Each is played twice on the same cards, with other learners."""
 
     def __init__(
@@ -38,7 +38,7 @@ class Tables:
         self.base_tally = Tally()  # of the latest best
 
     def duel(self, firsts: Points, seconds: Points, sizes: Sequence[int]) -> NDArray[np.float64]:
-        """By how many mbb a hand each first beats its second, in the same seat with the same cards.
+        """The mbb per hand by which each first beats its second, on the same seat and cards.
 
         There is a pair for each learner's seat at tables of these `sizes`.
         """
@@ -94,7 +94,7 @@ class TableMethod(Method):
 
     @abstractmethod
     def search(
-        self, state: State, tables: Tables, rng: np.random.Generator
+        self, state: State, tables: DuelTables, rng: np.random.Generator
     ) -> tuple[State, Points]:
         """Play one round, and return the search's state and its best configuration."""
 
@@ -112,7 +112,7 @@ class TableMethod(Method):
         return {"recent": [start], "search": self.begin_search(self.point(start)), "actions": {}}
 
     def step(self, state: State, play: Play, rng: np.random.Generator) -> State:
-        tables = Tables(self, state["recent"], play, rng)
+        tables = DuelTables(self, state["recent"], play, rng)
         search, best = self.search(state["search"], tables, rng)
         recent = [self.values(best), *state["recent"]][:RECENT_BESTS]
         return {"recent": recent, "search": search, "actions": dict(tables.base_tally.actions)}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from fourbet.arena.games import play_game
-from fourbet.arena.match import Terms, conclude, in_rounds
+from fourbet.arena.match import MatchConfig, conclude, in_rounds
 from fourbet.arena.results import BotResult
 from fourbet.arena.tally import Tally
 from fourbet.bots.catalog import recipe_for
@@ -53,6 +53,6 @@ def _play_trial(job: tuple[Shared[_Cast], Trial]) -> list[BotResult]:
         else cast.bot.with_options(parameters=player)
         for player in trial.players
     ]
-    terms = Terms(cast.rules, trial.hands, trial.seed, aivat=False)
-    rounds = in_rounds(terms, len(bots), map(play_game, terms.games(bots)))
-    return conclude(bots, terms, list(rounds)).bots
+    config = MatchConfig(cast.rules, trial.hands, trial.seed, aivat=False)
+    rounds = in_rounds(config, len(bots), map(play_game, config.games(bots)))
+    return conclude(bots, config, list(rounds)).bots

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fourbet.training.tuning.method import State
-from fourbet.training.tuning.table import DILUTION, Points, TableMethod, Tables, learners_at
+from fourbet.training.tuning.table import DILUTION, DuelTables, Points, TableMethod, learners_at
 
 VALUES = np.linspace(0, 1, 21)  # a histogram's bins
 FIRST_SPREAD = 0.2  # of the bell around the start
 VOTE_SPREAD = 0.1  # a vote counts for nearby values too
 VOTE_WEIGHT = 0.08
-_LEAST_SHARE = 1e-4  # no value is ever ruled out
+_MIN_SHARE = 1e-4  # no value is ever ruled out
 _HILL_WIDTH = 0.25
 
 
@@ -26,7 +26,7 @@ class Vote(TableMethod):
         return self._extended({name: [] for name in task.space}, histograms)
 
     def search(
-        self, state: State, tables: Tables, rng: np.random.Generator
+        self, state: State, tables: DuelTables, rng: np.random.Generator
     ) -> tuple[State, Points]:
         histograms = np.array([state["histograms"][name][-1] for name in self.task.space])
         pairs = learners_at(self.sizes)
@@ -38,7 +38,7 @@ class Vote(TableMethod):
         return self._extended(state["histograms"], histograms), _summits(histograms)
 
     def _extended(self, history: State, histograms: NDArray[np.float64]) -> State:
-        shares = (histograms / histograms.sum(axis=1, keepdims=True)).clip(_LEAST_SHARE).round(4)
+        shares = (histograms / histograms.sum(axis=1, keepdims=True)).clip(_MIN_SHARE).round(4)
         rows = zip(self.task.space, shares.tolist(), strict=True)
         return {"histograms": {name: [*history[name], row] for name, row in rows}}
 

@@ -41,7 +41,7 @@ class Challenge(NamedTuple):
     holder: int | None  # the match that won the flag; None for the baseline
 
 
-class Verdict(NamedTuple):
+class ChallengeOutcome(NamedTuple):
     """`refused`: the bot cannot start. `failed`: the server could not play the match."""
 
     state: Literal["won", "lost", "refused", "failed", "cancelled"]
@@ -139,7 +139,7 @@ def is_still_due(database: Database, challenge: Challenge) -> bool:
     return bool(database.rows(_STILL_DUE, challenge.id, challenge.holder))
 
 
-def settle(database: Database, challenge: Challenge, verdict: Verdict) -> None:
+def settle(database: Database, challenge: Challenge, verdict: ChallengeOutcome) -> None:
     with database.transaction() as connection:
         if connection.execute(_STILL_DUE, (challenge.id, challenge.holder)).fetchall():
             _finish(connection, challenge.id, challenge.holder, verdict)
@@ -148,13 +148,13 @@ def settle(database: Database, challenge: Challenge, verdict: Verdict) -> None:
 def cancel(database: Database, number: int) -> bool:
     """Whether there was such a match, queued or in play."""
     with database.transaction() as connection:
-        return _finish(connection, number, None, Verdict("cancelled"))
+        return _finish(connection, number, None, ChallengeOutcome("cancelled"))
 
 
 def cancel_matches_of(connection: sqlite3.Connection, team: Team) -> None:
     query = "SELECT id FROM challenges WHERE team = ? AND state = 'queued' ORDER BY id"
     for (number,) in connection.execute(query, (team.id,)).fetchall():
-        _finish(connection, number, None, Verdict("cancelled"))
+        _finish(connection, number, None, ChallengeOutcome("cancelled"))
 
 
 def upload_of(database: Database, number: int) -> Upload:
@@ -168,7 +168,7 @@ def latest_matches(database: Database) -> dict[int, int]:
 
 
 def _finish(
-    connection: sqlite3.Connection, number: int, holder: int | None, verdict: Verdict
+    connection: sqlite3.Connection, number: int, holder: int | None, verdict: ChallengeOutcome
 ) -> bool:
     state, *parts = verdict
     changed = connection.execute(

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from fourbet.arena.standings import best_first, standings
 from fourbet.web.database import Database
 from fourbet.web.ladder import finals
-from fourbet.web.ladder.finals import Entry, Final, Json
+from fourbet.web.ladder.finals import Final, Finalist, Json
 from fourbet.web.ladder.teams import Team
 
 _COLUMNS = ("rank", "tied", "team", "bot", "mbb_per_hand", "ci95", "timeouts", "errors")
@@ -94,7 +94,7 @@ def _ranked(database: Database, final: Final) -> list[Json]:
     ]
 
 
-def _named(entry: Entry) -> Json:
+def _named(entry: Finalist) -> Json:
     return {
         "team": entry.team.name,
         "bot": entry.bot,

@@ -23,7 +23,7 @@ _SCORE = ("mbb_per_hand", "ci95", "timeouts", "errors")
 _starting = threading.Lock()
 
 
-class Entry(NamedTuple):
+class Finalist(NamedTuple):
     team: Team
     match: int | None  # the one that its upload started
     bot: str | None
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
         return "its bot did not start" if self.starts is False else None
 
 
-Pairing = tuple[Entry, Entry]
+Pairing = tuple[Finalist, Finalist]
 
 
 def team_ids(pairing: Pairing) -> tuple[int, int]:
@@ -55,15 +55,15 @@ class Final(NamedTuple):
     hands: int
     seed: int
     is_cancelled: bool
-    entries: list[Entry]
+    entries: list[Finalist]
     played: set[tuple[int, int]]  # by the teams' ids, the lower first
 
     @property
-    def entrants(self) -> list[Entry]:
+    def entrants(self) -> list[Finalist]:
         return [entry for entry in self.entries if not entry.exclusion]
 
     @property
-    def untried(self) -> list[Entry]:
+    def untried(self) -> list[Finalist]:
         return [entry for entry in self.entrants if entry.starts is None]
 
     @property
@@ -142,7 +142,7 @@ def load(database: Database, number: int) -> Final:
         number,
     )
     entries = [
-        Entry(Team(*team), match, bot, submitted, None if starts is None else bool(starts))
+        Finalist(Team(*team), match, bot, submitted, None if starts is None else bool(starts))
         for *team, match, bot, submitted, starts in rows
     ]
     played = database.rows("SELECT first, second FROM final_pairings WHERE final = ?", number)
@@ -152,7 +152,7 @@ def load(database: Database, number: int) -> Final:
     )
 
 
-def record_trial(database: Database, final: Final, entry: Entry, fault: Json | None) -> None:
+def record_trial(database: Database, final: Final, entry: Finalist, fault: Json | None) -> None:
     """`fault` is why the bot cannot start, if it cannot."""
     with database.transaction() as connection:
         connection.execute(

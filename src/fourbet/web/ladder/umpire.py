@@ -14,7 +14,7 @@ from fourbet.bridges.course.submission import find_pythons
 from fourbet.errors import MalformedError
 from fourbet.web.database import Database
 from fourbet.web.ladder import challenges, finals, reports
-from fourbet.web.ladder.challenges import Challenge, Verdict
+from fourbet.web.ladder.challenges import Challenge, ChallengeOutcome
 from fourbet.web.ladder.dealers import CalledOff, Dealers, first_done
 from fourbet.web.ladder.finals import Final, Pairing
 from fourbet.web.ladder.uploads import Unreadable, Upload, read_upload
@@ -100,7 +100,7 @@ class Umpire:
             self._dealers.dismiss()
 
     def _see_through(self, challenge: Challenge) -> None:
-        verdict = Verdict("failed")
+        verdict = ChallengeOutcome("failed")
         for _ in range(ATTEMPTS):
             try:
                 verdict = self._play(challenge)
@@ -114,7 +114,7 @@ class Umpire:
                 _log.exception("Match %d of the ladder was broken off.", challenge.id)
         challenges.settle(self._database, challenge, verdict)
 
-    def _play(self, challenge: Challenge) -> Verdict:
+    def _play(self, challenge: Challenge) -> ChallengeOutcome:
         rules, hands = self._settings.ladder_rules, self._settings.ladder_hands
         is_wanted = self._while(lambda: challenges.is_still_due(self._database, challenge))
         done = 0
@@ -129,13 +129,13 @@ class Umpire:
         challenger = self._bot_of(challenge.id)
         tryout = self._dealers.run(is_wanted, try_out, challenger, rules)
         if tryout.failure:
-            return Verdict(
+            return ChallengeOutcome(
                 "refused", own_report={"faults": [reports.loading_fault(tryout.failure)]}
             )
         holder = self._bot_of(challenge.holder) if challenge.holder else None
         match = play_challenge(challenger, holder, rules, hands, challenge.seed, play)
         own, holders = match.bots
-        return Verdict(
+        return ChallengeOutcome(
             "won" if takes_flag(own) else "lost",
             reports.result(match, hands),
             reports.challengers_report(own, tryout),

@@ -12,26 +12,26 @@ from fourbet.bridges.course.agent.betting import (
     BOARD_SIZES,
     RIVER,
     TURN,
-    Spot,
-    Turn,
-    find_spot,
-    first_spot,
+    Node,
+    Observation,
+    find_node,
+    root_node,
     steps_to,
 )
 from fourbet.bridges.course.agent.blueprint import BlueprintAgent, blueprint_mix
 from fourbet.bridges.course.agent.cards import category_of, read_cards, score
 from fourbet.bridges.course.agent.habits import Question
-from fourbet.bridges.course.agent.model import Answer, OpponentModel
+from fourbet.bridges.course.agent.model import Answer, HabitModel
 from fourbet.bridges.course.agent.response import Response
 
 # A rough model flatters its best response, and more so when it has seen few hands.
-LEAST_PROMISE, EARLY_DOUBT = 0.25, 0.5  # big blinds a hand
-LEAST_UNSEEN = 0.36  # the same until cards are shown: a balanced opponent seems to promise this
-FEWEST_HANDS = 2
+MIN_VALUE, EARLY_DOUBT = 0.25, 0.5  # big blinds per hand
+MIN_VALUE_UNSEEN = 0.36  # the same until cards are shown: a balanced opponent seems to offer this
+MIN_HANDS = 2
 THINKING_SECONDS = 0.04  # for an action: a guard for slow machines
-RETHINK_AFTER, MOST_STALE_PLAN = 0.3, 50  # a share of the hands so far, and a number of hands
+RETHINK_AFTER, MAX_STALE_PLAN = 0.3, 50  # a share of the hands so far, and a number of hands
 BALANCED_ODDS = 10  # that it plays like the blueprint, at which nothing is to be gained
-MOST_ODDS = 1e6  # either way, so that we can change our mind when the opponent does
+MAX_ODDS = 1e6  # either way, so that we can change our mind when the opponent does
 STRAY = 0.05  # how often a balanced opponent takes an action that the blueprint never would
 MISFIT = 0.001  # how well a band fits cards that belong to another
 NEAR_FITS = (MISFIT, 0.3, MISFIT, MISFIT)  # the same for the next band: the flop's equity is rough
@@ -46,7 +46,7 @@ class LastMove(NamedTuple):
     """Our latest action in a hand whose end we have not been told."""
 
     hand: int
-    turn: Turn
+    seen: Observation
     letter: str
     chips: float  # in big blinds, when the hand began
     is_short: bool  # a stack may run out, and end the betting early
@@ -60,40 +60,40 @@ class AdaptiveAgent(BlueprintAgent):
         self._meet(set())
 
     def _meet(self, names: set[str]) -> None:
-        self._names, self._model = names, OpponentModel()
-        self._least_promise = LEAST_UNSEEN
+        self._names, self._model = names, HabitModel()
+        self._min_value = MIN_VALUE_UNSEEN
         self._odds = 1.0  # that the blueprint explains its showdowns, rather than the model
         self._plans: dict[int, tuple[int, Response]] = {}  # by seat, with the hands behind each
-        self._worths: dict[int, float] = {}  # of a hand in each seat, by those plans
+        self._values: dict[int, float] = {}  # of a hand in each seat, by those plans
         self._plan: Response | None = None  # for this hand
         self._last: LastMove | None = None
 
-    def choose(self, turn: Turn, state: dict[str, Any]) -> str:
-        if not turn.is_on_tree:
+    def choose(self, seen: Observation, state: dict[str, Any]) -> str:
+        if not seen.is_on_tree:
             self._last = None
-            return super().choose(turn, state)
+            return super().choose(seen, state)
         deadline = time.process_time() + THINKING_SECONDS
-        big_blind, spot = 2 * state["small_blind_amount"], turn.spot
-        chips = state["seats"][state["next_player"]]["stack"] / big_blind + spot.stakes[spot.seat]
-        if len(spot.history) < 2:  # our first turn in a hand
+        big_blind, node = 2 * state["small_blind_amount"], seen.node
+        chips = state["seats"][state["next_player"]]["stack"] / big_blind + node.stakes[node.seat]
+        if len(node.history) < 2:  # our first turn in a hand
             self._check_names(state)
             self._catch_up(state["round_count"], chips)
-            self._plan = self._plan_for(spot.seat, deadline)
+            self._plan = self._plan_for(node.seat, deadline)
         if self._plan is None:
-            letter = super().choose(turn, state)
-        elif spot.street < TURN:
-            letter = self._plan.choose(turn, deadline)
+            letter = super().choose(seen, state)
+        elif node.street < TURN:
+            letter = self._plan.choose(seen, deadline)
         else:  # so little is left to search that it can be done afresh, on the latest forecast
-            letter = Response(self._model.forecast, spot.seat).choose(turn, deadline)
+            letter = Response(self._model.forecast, node.seat).choose(seen, deadline)
         is_short = min(seat["stack"] for seat in state["seats"]) <= 4 * big_blind
-        self._last = LastMove(state["round_count"], turn, letter, chips, is_short)
+        self._last = LastMove(state["round_count"], seen, letter, chips, is_short)
         return letter
 
     def see_result(self, state: dict[str, Any], hand_info: list[Any], uuid: str) -> None:
         self._check_names(state)
         self._last = None
         seat = int(state["seats"][state["big_blind_pos"]]["uuid"] == uuid)
-        end, board = find_spot(state), read_cards(state["community_card"])
+        end, board = find_node(state), read_cards(state["community_card"])
         glimpses = [NO_GLIMPSE] * 4
         for shown in hand_info:
             if shown["uuid"] != uuid:
@@ -102,17 +102,17 @@ class AdaptiveAgent(BlueprintAgent):
         self._model.learn(answers_in(end, 1 - seat), glimpses)
 
     def _see_cards(
-        self, end: Spot, seat: int, hole: tuple[int, ...], board: tuple[int, ...]
+        self, end: Node, seat: int, hole: tuple[int, ...], board: tuple[int, ...]
     ) -> list[Vector]:
         """Note whether the model or the blueprint better explains its play. Return the glimpses."""
         bands = [band_of(equity(hole, board[:size])) for size in BOARD_SIZES]
-        for spot, letter in steps_to(end.history):
-            if spot.seat == seat:
-                mix = blueprint_mix(spot, hole, board[: BOARD_SIZES[spot.street]])
+        for node, letter in steps_to(end.history):
+            if node.seat == seat:
+                mix = blueprint_mix(node, hole, board[: BOARD_SIZES[node.street]])
                 self._odds *= STRAY + (1 - 3 * STRAY) * mix["fcr".index(letter)] / sum(mix)
-                self._odds /= self._model.forecast.policy(spot)[letter][bands[spot.street]]
-        self._least_promise = LEAST_PROMISE
-        self._odds = min(max(self._odds, 1 / MOST_ODDS), MOST_ODDS)
+                self._odds /= self._model.forecast.policy(node)[letter][bands[node.street]]
+        self._min_value = MIN_VALUE
+        self._odds = min(max(self._odds, 1 / MAX_ODDS), MAX_ODDS)
         return [
             [(1, near, MISFIT)[min(abs(band - held), 2)] for band in range(len(BANDS))]
             for held, near in zip(bands, NEAR_FITS)
@@ -127,15 +127,15 @@ class AdaptiveAgent(BlueprintAgent):
     def _plan_for(self, seat: int, deadline: float) -> Response | None:
         """The response to follow in this hand, or None for the blueprint."""
         hands = self._model.hands
-        if hands < FEWEST_HANDS or self._odds > BALANCED_ODDS:
+        if hands < MIN_HANDS or self._odds > BALANCED_ODDS:
             return None
         made_at, plan = self._plans.get(seat, (0, None))
-        if plan is None or hands - made_at >= min(RETHINK_AFTER * hands, MOST_STALE_PLAN):
+        if plan is None or hands - made_at >= min(RETHINK_AFTER * hands, MAX_STALE_PLAN):
             plan = Response(self._model.forecast, seat)
             self._plans[seat] = hands, plan
-        self._worths[seat] = plan.worth(deadline)
-        promise = sum(self._worths.values()) / len(self._worths)
-        return plan if promise > self._least_promise + EARLY_DOUBT / math.sqrt(hands) else None
+        self._values[seat] = plan.expected_value(deadline)
+        expected_value = sum(self._values.values()) / len(self._values)
+        return plan if expected_value > self._min_value + EARLY_DOUBT / math.sqrt(hands) else None
 
     def _catch_up(self, hand: int, chips: float) -> None:
         """With no result to go by, work out how the last hand ended from our not being asked."""
@@ -144,38 +144,38 @@ class AdaptiveAgent(BlueprintAgent):
             return
         won = chips - last.chips if 0 < hand - last.hand <= 2 else 0.0
         if hand - last.hand == 2:  # in between, it gave up its small blind
-            self._model.learn(answers_in(first_spot().after["f"], 0), [NO_GLIMPSE])
+            self._model.learn(answers_in(root_node().after["f"], 0), [NO_GLIMPSE])
             won = won and won - 0.5
         self._model.learn(*infer_ending(last, won))
 
 
 def infer_ending(last: LastMove, won: float) -> tuple[list[Answer], list[Vector]]:
     """The opponent's answers, and a glimpse of its cards. `won` is 0 if stacks tell nothing."""
-    spot, opponent = last.turn.spot.after[last.letter], 1 - last.turn.spot.seat
+    node, opponent = last.seen.node.after[last.letter], 1 - last.seen.node.seat
     glimpses = [NO_GLIMPSE] * 4
-    if not spot.is_over:
-        may_have_called = spot.street == RIVER and spot.moves
-        if may_have_called and abs(won) == max(spot.stakes):
-            spot = spot.after["c"]
-        elif not may_have_called or won == min(spot.stakes):
-            spot = spot.after["f"]
-        elif spot.can_raise:  # it called or folded: all we know is that it did not raise
-            no_raise = Answer(Question.at(spot, is_raise=True), is_yes=False)
-            return [*answers_in(spot, opponent), no_raise], glimpses
-    if spot.is_over and not spot.is_folded and abs(won) == spot.stakes[0]:
-        edges = showdown_edges(equity(last.turn.hole, last.turn.board))
+    if not node.is_over:
+        may_have_called = node.street == RIVER and node.moves
+        if may_have_called and abs(won) == max(node.stakes):
+            node = node.after["c"]
+        elif not may_have_called or won == min(node.stakes):
+            node = node.after["f"]
+        elif node.can_raise:  # it called or folded: all we know is that it did not raise
+            no_raise = Answer(Question.at(node, is_raise=True), is_yes=False)
+            return [*answers_in(node, opponent), no_raise], glimpses
+    if node.is_over and not node.is_folded and abs(won) == node.stakes[0]:
+        edges = showdown_edges(equity(last.seen.hole, last.seen.board))
         glimpses[RIVER] = [MISFIT + (1 + (edge if won > 0 else -edge)) / 2 for edge in edges]
-    return answers_in(spot, opponent), glimpses
+    return answers_in(node, opponent), glimpses
 
 
-def answers_in(end: Spot, seat: int) -> list[Answer]:
+def answers_in(end: Node, seat: int) -> list[Answer]:
     """What that seat's actions said, on the way to `end`."""
     answers = []
-    for spot, letter in steps_to(end.history):
-        if spot.seat == seat:
-            answers.append(Answer(Question.at(spot, is_raise=False), letter != "f"))
-            if letter != "f" and spot.can_raise:
-                answers.append(Answer(Question.at(spot, is_raise=True), letter == "r"))
+    for node, letter in steps_to(end.history):
+        if node.seat == seat:
+            answers.append(Answer(Question.at(node, is_raise=False), letter != "f"))
+            if letter != "f" and node.can_raise:
+                answers.append(Answer(Question.at(node, is_raise=True), letter == "r"))
     return answers
 
 

@@ -1,6 +1,6 @@
 """Bands of equity. To read an opponent, a hand is no more than its band on each street.
 
-A hand's equity is its chance of beating a random one at the showdown.
+A hand's equity is its probability of beating a random one at the showdown.
 """
 
 from __future__ import annotations
@@ -62,9 +62,9 @@ def next_equities(hole: tuple[int, ...], board: tuple[int, ...]) -> list[float]:
     return equities
 
 
-def carry_forward(chances: Vector, street: int) -> Vector:
-    """Turn the chances of each band on a street into those on the next."""
-    return [dot(chances, sources) for sources in data("arrivals")[street]]
+def carry_forward(probs: Vector, street: int) -> Vector:
+    """Turn the probabilities of each band on a street into those on the next."""
+    return [dot(probs, sources) for sources in data("arrivals")[street]]
 
 
 def carry_back(values: Vector, street: int) -> Vector:
@@ -78,7 +78,7 @@ def showdown_edges(share: float) -> Vector:
 
 
 def prospect(hole: tuple[int, ...], board: tuple[int, ...]) -> Vector:
-    """Our chance of each band on the next street; on the river, our showdown_edges()."""
+    """Our probability of each band on the next street; on the river, our showdown_edges()."""
     if not board:
         return list(data("starting prospects")[starting_hand(hole)])
     if len(board) == 5:

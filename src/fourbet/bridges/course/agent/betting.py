@@ -15,7 +15,7 @@ TURN, RIVER = 2, 3
 LETTERS = {"FOLD": "f", "CALL": "c", "RAISE": "r"}
 
 
-class Spot:
+class Node:
     """A point in a hand, named by its history, such as "rc/cr". Seat 0 is the small blind."""
 
     def __init__(self, history: str = "", stakes: tuple[float, ...] = (0.5, 1)) -> None:
@@ -31,57 +31,59 @@ class Spot:
         self.bets = self.moves.count("r") + (self.street == 0 and self.facing_bet)
 
     @functools.cached_property
-    def after(self) -> dict[str, Spot]:
-        """The spot that each legal action leads to."""
+    def after(self) -> dict[str, Node]:
+        """The node that each legal action leads to."""
         call = max(self.stakes)
         street_ends = "/" if self.moves and self.street < RIVER else ""
-        spots = {
-            "f": Spot(self.history + "f", self.stakes),
-            "c": Spot(self.history + "c" + street_ends, (call, call)),
+        nodes = {
+            "f": Node(self.history + "f", self.stakes),
+            "c": Node(self.history + "c" + street_ends, (call, call)),
         }
         if self.can_raise:
             stakes = (call + BETS[self.street], call)
-            spots["r"] = Spot(self.history + "r", stakes[::-1] if self.seat else stakes)
-        return spots
+            nodes["r"] = Node(self.history + "r", stakes[::-1] if self.seat else stakes)
+        return nodes
 
 
 @functools.lru_cache(maxsize=None)
-def first_spot() -> Spot:
-    return Spot()
+def root_node() -> Node:
+    return Node()
 
 
-def steps_to(history: str) -> Iterator[tuple[Spot, str]]:
-    """Each action of a history, with the spot in which it was taken."""
-    spot = first_spot()
+def steps_to(history: str) -> Iterator[tuple[Node, str]]:
+    """Each action of a history, with the node in which it was taken."""
+    node = root_node()
     for letter in history.replace("/", ""):
-        yield spot, letter
-        spot = spot.after[letter]
+        yield node, letter
+        node = node.after[letter]
 
 
-def find_spot(state: dict[str, Any]) -> Spot:
+def find_node(state: dict[str, Any]) -> Node:
     """Follow the engine's state. A raise beyond the limits, which one engine lets by, is a call."""
-    spot = first_spot()
+    node = root_node()
     for street, name in enumerate(STREETS):
         entries = state["action_histories"].get(name)
-        while entries and spot.street < street and not spot.is_over:
-            spot = spot.after["c"]
+        while entries and node.street < street and not node.is_over:
+            node = node.after["c"]
         for entry in entries or ():
-            if entry["action"] in LETTERS and spot.street == street and not spot.is_over:
-                spot = spot.after.get(LETTERS[entry["action"]], spot.after["c"])
-    return spot
+            if entry["action"] in LETTERS and node.street == street and not node.is_over:
+                node = node.after.get(LETTERS[entry["action"]], node.after["c"])
+    return node
 
 
-class Turn(NamedTuple):
+class Observation(NamedTuple):
     """What declare_action() is told, in our terms."""
 
-    spot: Spot
+    node: Node
     hole: tuple[int, ...]
     board: tuple[int, ...]
     choices: str  # the letters of the actions worth taking
     is_on_tree: bool
 
 
-def read_turn(valid_actions: list[Any], hole_card: list[str], state: dict[str, Any]) -> Turn:
+def read_observation(
+    valid_actions: list[Any], hole_card: list[str], state: dict[str, Any]
+) -> Observation:
     street, own = STREETS.index(state["street"]), state["seats"][state["next_player"]]
     bets = {
         entry["uuid"]: entry.get("amount", 0)
@@ -94,11 +96,11 @@ def read_turn(valid_actions: list[Any], hole_card: list[str], state: dict[str, A
         and to_call + 2 * state["small_blind_amount"] * BETS[street] <= own["stack"]
         and all(seat["stack"] for seat in state["seats"])
     )
-    spot = find_spot(state)
-    return Turn(
-        spot,
+    node = find_node(state)
+    return Observation(
+        node,
         read_cards(hole_card),
         read_cards(state["community_card"]),
-        "f" * (to_call > 0 and own["stack"] > 0) + "c" + "r" * (may_raise and spot.can_raise),
-        is_on_tree=spot.street == street and not spot.is_over,
+        "f" * (to_call > 0 and own["stack"] > 0) + "c" + "r" * (may_raise and node.can_raise),
+        is_on_tree=node.street == street and not node.is_over,
     )

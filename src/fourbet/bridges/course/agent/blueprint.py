@@ -1,7 +1,7 @@
 """The blueprint: a balanced strategy, found by counterfactual regret minimisation in self-play.
 
 Like boards share a texture, and like hands on it share a cluster. For each texture, a table
-holds the chances of fold, call and raise by betting history and cluster.
+holds the probabilities of fold, call and raise by betting history and cluster.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import math
 import random
 from typing import Any
 
-from fourbet.bridges.course.agent.betting import Spot, Turn
+from fourbet.bridges.course.agent.betting import Node, Observation
 from fourbet.bridges.course.agent.cards import ahead_after_next_card, hands_ahead, starting_hand
 from fourbet.bridges.course.agent.tables import TABLES, data, table
 
@@ -24,22 +24,22 @@ class BlueprintAgent:
     def __init__(self) -> None:
         self._random = random.Random(random.getrandbits(64))
 
-    def choose(self, turn: Turn, state: dict[str, Any]) -> str:
+    def choose(self, turn: Observation, state: dict[str, Any]) -> str:
         """The letter of an action."""
         if not turn.is_on_tree:
             return "c"  # the pot is too large to give up
-        (letter,) = self._random.choices("fcr", blueprint_mix(turn.spot, turn.hole, turn.board))
+        (letter,) = self._random.choices("fcr", blueprint_mix(turn.node, turn.hole, turn.board))
         return letter if letter in turn.choices else "c"
 
     def see_result(self, state: dict[str, Any], hand_info: list[Any], uuid: str) -> None:
         """The blueprint learns nothing in play."""
 
 
-def blueprint_mix(spot: Spot, hole: tuple[int, ...], board: tuple[int, ...]) -> list[int]:
+def blueprint_mix(node: Node, hole: tuple[int, ...], board: tuple[int, ...]) -> list[int]:
     """The weights of fold, call and raise."""
-    street = spot.street
+    street = node.street
     texture, cluster = find_bucket(hole, board)
-    place = data("rows")[spot.history] * data("clusters")[street] + cluster
+    place = data("rows")[node.history] * data("clusters")[street] + cluster
     mix: list[int] = data("mixes")[table(f"strategy {street} {texture}")[place]]
     return mix
 

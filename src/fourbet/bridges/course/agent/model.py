@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fourbet.bridges.course.agent.bands import BANDS, Vector, carry_back, carry_forward, dot, times
 from fourbet.bridges.course.agent.habits import (
     CURVES,
-    Forecast,
+    Posterior,
     Question,
     Topic,
     normalised,
@@ -17,7 +17,7 @@ from fourbet.bridges.course.agent.habits import (
 from fourbet.bridges.course.agent.tables import data
 
 MEMORY = 0.997  # what is left of old evidence after each new piece, since opponents change
-REFRESH_AFTER, MOST_STALE = 0.1, 15  # a share of the hands so far, and a number of hands
+REFRESH_AFTER, MAX_STALE = 0.1, 15  # a share of the hands so far, and a number of hands
 
 
 class Answer(NamedTuple):
@@ -25,41 +25,41 @@ class Answer(NamedTuple):
     is_yes: bool
 
 
-class OpponentModel:
+class HabitModel:
     def __init__(self) -> None:
         self.hands = self._refreshed_at = 0
         self._fits: dict[Topic, list[float]] = {}  # how well each curve explains a question
-        self.forecast = Forecast(self._fits)
+        self.forecast = Posterior(self._fits)
 
     def learn(self, answers: list[Answer], glimpses: list[Vector]) -> None:
         """`glimpses` holds, for each street, how well each band fits what we saw of its cards."""
-        chances = [self._chances(answer) for answer in answers]
+        probs = [self._chances(answer) for answer in answers]
         seen = list(glimpses)
-        for answer, by_band in zip(answers, chances):
+        for answer, by_band in zip(answers, probs):
             seen[answer.question.street] = times(seen[answer.question.street], by_band)
         held = infer_bands(seen)
-        for answer, by_band in zip(answers, chances):
+        for answer, by_band in zip(answers, probs):
             # What the rest of the hand says that it held, leaving out this answer.
             bands = list(map(operator.truediv, held[answer.question.street], by_band))
             self._weigh(answer, normalised(bands))
         self.hands += 1
-        if self.hands - self._refreshed_at >= min(REFRESH_AFTER * self.hands, MOST_STALE):
-            self.forecast, self._refreshed_at = Forecast(self._fits), self.hands
+        if self.hands - self._refreshed_at >= min(REFRESH_AFTER * self.hands, MAX_STALE):
+            self.forecast, self._refreshed_at = Posterior(self._fits), self.hands
 
     def _chances(self, answer: Answer) -> Vector:
         yes = self.forecast.yes(answer.question)
-        return yes if answer.is_yes else [1 - chance for chance in yes]
+        return yes if answer.is_yes else [1 - prob for prob in yes]
 
     def _weigh(self, answer: Answer, bands: Vector) -> None:
-        yes = [dot(bands, chances) for chances in CURVES]
-        fits = yes if answer.is_yes else [1 - chance for chance in yes]
+        yes = [dot(bands, probs) for probs in CURVES]
+        fits = yes if answer.is_yes else [1 - prob for prob in yes]
         if answer.question in self._fits:
             fits = [old**MEMORY * new for old, new in zip(self._fits[answer.question], fits)]
         self._fits[answer.question] = rescaled(fits)
 
 
 def infer_bands(seen: list[Vector]) -> list[Vector]:
-    """For each street, the chance of each band together with all that was seen in the hand."""
+    """For each street, the joint probability of each band and of all that was seen."""
     so_far = [times(data("starting bands"), seen[0])]
     for street, fit in enumerate(seen[1:]):
         so_far.append(times(carry_forward(so_far[-1], street), fit))

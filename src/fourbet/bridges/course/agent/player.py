@@ -10,7 +10,7 @@ from typing import Any
 from pypokerengine.players import BasePokerPlayer
 
 from fourbet.bridges.course.agent.adaptive import AdaptiveAgent
-from fourbet.bridges.course.agent.betting import read_turn
+from fourbet.bridges.course.agent.betting import read_observation
 
 ACTION_NAMES = {"f": "fold", "c": "call", "r": "raise"}
 
@@ -33,8 +33,8 @@ class CustomPlayer(BasePokerPlayer):  # type: ignore[misc]
         was_collecting = gc.isenabled()
         gc.disable()  # a full collection can take longer than the decision
         try:
-            turn = read_turn(valid_actions, hole_card, round_state)
-            return ACTION_NAMES[agent_of(self).choose(turn, round_state)]
+            seen = read_observation(valid_actions, hole_card, round_state)
+            return ACTION_NAMES[agent_of(self).choose(seen, round_state)]
         except Exception:
             report_failure()
             return "call"  # always legal

@@ -1,4 +1,4 @@
-"""How good each pair of hole cards looks to its holder: what it has made, and what it draws to."""
+"""Order the combos as a player would: by what each has made, and by what it draws to."""
 
 import functools
 from typing import NamedTuple
@@ -15,10 +15,10 @@ from fourbet.jit import kernel
 
 LEVELS = 256  # level 0 is for the pairs that the board blocks
 _FLUSH_OUTS = 9
-_WORTH_OF_AN_OUT = {3: 0.04, 4: 0.025, 5: 0.0}  # by the size of the board
+_VALUE_OF_AN_OUT = {3: 0.04, 4: 0.025, 5: 0.0}  # by the size of the board
 
 
-class Appeal(NamedTuple):
+class HandOrdering(NamedTuple):
     """Arrays by the pairs in HOLES."""
 
     levels: NDArray[np.uint8]
@@ -26,15 +26,15 @@ class Appeal(NamedTuple):
 
 
 @functools.lru_cache(maxsize=1024)
-def appeal(board: Cards, order: Ranking) -> Appeal:
+def hand_ordering(board: Cards, order: Ranking) -> HandOrdering:
     outs = np.zeros(HOLE_COUNT, np.uint8)
     if not board:
-        return Appeal((LEVELS - (LEVELS - 1) * starting_percentiles()).astype(np.uint8), outs)
+        return HandOrdering((LEVELS - (LEVELS - 1) * starting_percentiles()).astype(np.uint8), outs)
     if len(board) < 5:
         _count_outs(HOLES, np.array(board, np.uint8), _completing_ranks(order), outs)
     levels = np.empty(HOLE_COUNT, np.uint8)
-    _set_levels(score_holes(board, order), outs, _WORTH_OF_AN_OUT[len(board)], levels)
-    return Appeal(levels, outs)
+    _set_levels(score_holes(board, order), outs, _VALUE_OF_AN_OUT[len(board)], levels)
+    return HandOrdering(levels, outs)
 
 
 @functools.cache
@@ -69,7 +69,7 @@ def _count_outs(
 
 @kernel
 def _set_levels(
-    scores: NDArray[np.uint16], outs: NDArray[np.uint8], out_worth: float, levels: NDArray[np.uint8]
+    scores: NDArray[np.uint16], outs: NDArray[np.uint8], out_value: float, levels: NDArray[np.uint8]
 ) -> None:
     up_to = np.zeros(scores.max() + 1, np.int16)  # how many hands score at most so much
     for score in scores:
@@ -81,5 +81,5 @@ def _set_levels(
     for hole in range(len(scores)):
         # Beating three random hands spreads out the top, where the hands that play on lie.
         made = (up_to[scores[hole]] / possible) ** 3
-        worth = made + (1 - made) * out_worth * outs[hole]
-        levels[hole] = (scores[hole] > 0) * (1 + (LEVELS - 2) * worth)
+        strength = made + (1 - made) * out_value * outs[hole]
+        levels[hole] = (scores[hole] > 0) * (1 + (LEVELS - 2) * strength)

@@ -7,29 +7,29 @@ from fourbet.cards.notation import Cards
 from fourbet.cards.ranking import Ranking
 from fourbet.game.hand import BOARD_SIZES
 
-_ALARM = 4.0  # a logarithm of the odds that it wins nothing, rather than what it hopes for
-_HOPE = 0.6  # of what the model promises, which flatters
+_THRESHOLD = 4.0  # the log-likelihood ratio of winning nothing to winning the target
+_TARGET_SHARE = 0.6  # of the model's expected value, which is optimistic
 _FIRST_REST = 50  # hands. Each later rest is twice as long.
 _FIRST_VARIANCE, _VARIANCE_MEMORY = 12.0, 0.98  # in big blinds squared
 _STAKE_TO_COME = (3.0, 3.0, 2.5, 1.0)  # by street, roughly, in big blinds
 
 
-class Ledger:
-    """Page's cumulative sum over the hands in which the counter-strategy played."""
+class WinningsTest:
+    """Page's CUSUM test, over the hands in which the counter-strategy played."""
 
     def __init__(self) -> None:
-        self.rest = 0  # hands until it may play again
+        self.rest = 0  # hands until the counter-strategy may play again
         self._next_rest = _FIRST_REST
-        self._doubt = 0.0
+        self._cusum = 0.0
         self._variance = _FIRST_VARIANCE
 
-    def enter(self, won: float, promised: float) -> None:
-        hoped = _HOPE * promised
-        self._variance += (1 - _VARIANCE_MEMORY) * ((won - hoped) ** 2 - self._variance)
-        self._doubt = max(self._doubt + hoped * (hoped / 2 - won) / self._variance, 0)
-        if self._doubt > _ALARM:
+    def enter(self, won: float, expected: float) -> None:
+        target = _TARGET_SHARE * expected
+        self._variance += (1 - _VARIANCE_MEMORY) * ((won - target) ** 2 - self._variance)
+        self._cusum = max(self._cusum + target * (target / 2 - won) / self._variance, 0)
+        if self._cusum > _THRESHOLD:
             self.rest, self._next_rest = self._next_rest, 2 * self._next_rest
-            self._doubt = _ALARM / 2
+            self._cusum = _THRESHOLD / 2
 
     def sit_out(self) -> None:
         self.rest = max(self.rest - 1, 0)

@@ -13,7 +13,7 @@ from fourbet.game.betting import Betting, button
 from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import Rules
 from fourbet.game.view import Shown
-from fourbet.opponents.profile import CALLED, CHECKED, FRESH, LED, RAISED, Profile, Spot
+from fourbet.opponents.profile import CALLED, CHECKED, FRESH, LED, RAISED, Context, Profile
 
 CLASSIC_INPUTS = (
     *("players left", "bets to call", "an ace on the board", "a king on the board"),
@@ -24,7 +24,7 @@ _CHECK, _CALL, _BET, _RAISE = range(4)
 _NOBODY = Profile()  # never told of any action
 
 
-class Watch:
+class FeatureEncoder:
     """Follows a hand. Each method takes the betting as it stands before the next action."""
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
@@ -39,7 +39,7 @@ class Watch:
         self._street = 0
         self._previous = (0.0, 0.0, 0.0)  # was it a bet, was it a raise, and the bets it faced
 
-    def branch(self) -> "Watch":
+    def branch(self) -> "FeatureEncoder":
         """A copy, in which actions can be tried."""
         other = copy.copy(self)
         for name in ("_counts", "_roles", "_raisers", "_raises", "_since_raise"):
@@ -74,12 +74,12 @@ class Watch:
             bet = RAISED in (self._roles.get((seat, 2)), self._roles.get((seat, 3)))
             self.profiles[seat].note_shown(ranks, made, made_by(board, order), bet=bet)
 
-    def spot(self, betting: Betting) -> Spot:
+    def spot(self, betting: Betting) -> Context:
         seat, street = _seat(betting), betting.street
         led = street > 0 and self._raisers[street - 1] == seat
         role = self._roles.get((seat, street), LED if led else FRESH)
         price = min(math.ceil(_bets_to_call(betting)), 2)
-        return Spot(street, price, role, int(betting.live == 2))
+        return Context(street, price, role, int(betting.live == 2))
 
     def classic_inputs(self, betting: Betting) -> list[float]:
         """The CLASSIC_INPUTS."""
@@ -87,7 +87,7 @@ class Watch:
         waiting = len(self._yet_to_act(betting))
         return [betting.live, _bets_to_call(betting), ace, king, waiting, *self._previous]
 
-    def inputs(self, betting: Betting, spot: Spot) -> dict[str, Sequence[float]]:
+    def inputs(self, betting: Betting, spot: Context) -> dict[str, Sequence[float]]:
         """The inputs for the player to act, in groups that a person can name."""
         seat, waiting = _seat(betting), self._yet_to_act(betting)
         profile, raiser = self.profiles[seat], self._last_raiser()
@@ -122,7 +122,7 @@ class Watch:
     def _last_raiser(self) -> int | None:
         return next((seat for seat in reversed(self._raisers) if seat is not None), None)
 
-    def _line(self, seat: int, spot: Spot) -> list[float]:
+    def _line(self, seat: int, spot: Context) -> list[float]:
         """Their checks, calls, bets and raises: before the flop, and on the last three streets."""
         own = [0.0] * 12 + self._counts[16 * seat + 4 : 16 * seat + 4 * spot.street + 4]
         return [*_one_hot(spot.role, 5), *self._counts[16 * seat : 16 * seat + 4], *own[-12:]]
@@ -156,7 +156,7 @@ class Watch:
 
 def input_widths() -> dict[str, int]:
     """The size of each group of inputs, in order."""
-    watch, betting = Watch([_NOBODY] * 2), Betting(Rules())
+    watch, betting = FeatureEncoder([_NOBODY] * 2), Betting(Rules())
     return {name: len(group) for name, group in watch.inputs(betting, watch.spot(betting)).items()}
 
 
@@ -173,7 +173,7 @@ def _one_hot(index: int, size: int) -> list[float]:
     return [0.0] * index + [1.0] + [0.0] * (size - index - 1)
 
 
-def _stakes(betting: Betting, spot: Spot) -> list[float]:
+def _stakes(betting: Betting, spot: Context) -> list[float]:
     bet, pot, price = betting.rules.bets[spot.street], betting.pot, betting.to_call
     seat = _seat(betting)
     return [

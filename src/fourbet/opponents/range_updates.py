@@ -1,7 +1,7 @@
 """What actions say of a player's cards, by Bayes's rule.
 
-A player who raises a share r of the time is taken to raise with about the most appealing r of
-the range that it has, and to fold about the least appealing. So a constant raiser tells nothing.
+A player who raises a share r of the time is taken to raise with about the best r of
+the range that it has, and to fold about the worst. So a constant raiser tells nothing.
 """
 
 import functools
@@ -14,39 +14,39 @@ from fourbet.cards.holes import HOLE_COUNT
 from fourbet.cards.notation import Cards
 from fourbet.cards.ranking import Ranking
 from fourbet.jit import kernel
-from fourbet.opponents.appeal import LEVELS, appeal
+from fourbet.opponents.hand_ordering import LEVELS, hand_ordering
 from fourbet.opponents.tendencies import Shares
 
-STAYS = "cr"  # the clue of not folding
-_WHIM = 0.35  # the share of actions that ignore the cards: bluffs, traps and mistakes
-_LEAST_SHARE = 0.01
-_PLACES = np.linspace(0, 1, 201)  # in a range, from its least appealing hand up
+STAYS = "cr"  # all that is known of a player who has not folded
+NOISE = 0.35  # the share of actions that ignore the cards: bluffs, traps and mistakes
+_MIN_SHARE = 0.01
+_PLACES = np.linspace(0, 1, 201)  # in a range, from its worst hand up
 
 
-class Clue(NamedTuple):
+class ObservedAction(NamedTuple):
     board: Cards
     shares: Shares  # the player's, in that kind of turn
     actions: str  # it took one of these letters
 
 
 @functools.lru_cache(maxsize=2048)
-def weights_after(clues: tuple[Clue, ...], order: Ranking) -> NDArray[np.float32]:
-    """The chance of each pair in HOLES. Bots at one table share the array: do not change it."""
-    if not clues:
+def weights_after(observed: tuple[ObservedAction, ...], order: Ranking) -> NDArray[np.float32]:
+    """Each combo's probability. Bots at one table share the array, so do not change it."""
+    if not observed:
         return np.full(HOLE_COUNT, 1 / HOLE_COUNT, np.float32)
-    board, shares, actions = clues[-1]
-    weights = weights_after(clues[:-1], order).copy()
-    _reweigh(weights, appeal(board, order).levels, likelihoods(shares, actions))
+    board, shares, actions = observed[-1]
+    weights = weights_after(observed[:-1], order).copy()
+    _reweigh(weights, hand_ordering(board, order).levels, likelihoods(shares, actions))
     return weights
 
 
 @functools.cache
 def likelihoods(shares: Shares, actions: str) -> NDArray[np.float64]:
-    """The chance of one of `actions`, for evenly spaced places in a range."""
+    """The probability of one of `actions`, for evenly spaced places in a range."""
     staying, raising = _top(1 - shares.folds), _top(shares.raises)
     by_cards = {"f": 1 - staying, "c": (staying - raising).clip(min=0), "r": raising}
-    chances: NDArray[np.float64] = np.sum([by_cards[letter] for letter in actions], axis=0)
-    return (1 - _WHIM) * chances + _WHIM * max(float(chances.mean()), _LEAST_SHARE)
+    probs: NDArray[np.float64] = np.sum([by_cards[letter] for letter in actions], axis=0)
+    return (1 - NOISE) * probs + NOISE * max(float(probs.mean()), _MIN_SHARE)
 
 
 def _top(share: float) -> NDArray[np.float64]:
