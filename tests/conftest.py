@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.cli.app import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -69,6 +70,20 @@ def outside_data():
     if not folder:
         pytest.skip("FOURBET_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skip a test for want of a program, unless the run demands them all, as .ci/run does."""
+    return pytest.fail if os.environ.get("FOURBET_NO_SKIPS") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def sandbox(unavailable):
+    try:
+        require_sandbox()
+    except SandboxError as error:
+        unavailable(str(error))
 
 
 class Cluster:

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from fourbet import FourbetError, Rules
 from fourbet.bots.fuzzy import SHIPPED
 from fourbet.bots.fuzzy.syntax import read_rulebook
 from fourbet.bots.parameters import TUNED
+from fourbet.bridges.course.roster import list_entrants
 from fourbet.cards.notation import parse_cards
 from fourbet.cards.ranges import parse_range
+from fourbet.coaching.topics import read_topic
 from fourbet.game.betting import Betting, replay
 from fourbet.game.gamedef import read_game
 from fourbet.histories.acpc_writer import AcpcLog
@@ -22,10 +25,13 @@ from fourbet.histories.phh_writer import format_phh
 from fourbet.histories.reading import read_hands
 from fourbet.histories.statistics import player_statistics
 from fourbet.report import markup
+from fourbet.report.citations import Bibliography
 from fourbet.report.exhibits import exhibit_of
 from fourbet.report.logs import Log, read_log
 from fourbet.report.quotes import fill_quotes
+from fourbet.solver.solve.locks import read_lock
 from fourbet.text import read_text
+from fourbet.web.ladder.class_list import team_names
 
 DATA = Path(__file__).parent / "data"
 GAME = b"""GAMEDEF\nlimit\nnumPlayers = 2\nnumRounds = 4\nblind = 10 5\nraiseSize = 10 10 20 20
@@ -74,6 +80,11 @@ def paper(path):
     return markup.Converter(lambda address, caption: "").blocks(markup.parse(text))
 
 
+def teams(path):
+    shutil.copy(path, path.with_name("teams.toml"))
+    return list_entrants([str(path.parent)], path.parent / "results")
+
+
 def typed(parse):
     return lambda path: parse(path.read_bytes().decode(errors="replace"))
 
@@ -96,6 +107,11 @@ PARSERS = {
     "markdown": (paper, [TEXT]),
     "cards": (typed(parse_cards), [b"As Kd, 10h 2c"]),
     "range": (typed(parse_range), [b"22+, A5s-A2s, KcQc, AJo+:0.5, 15%"]),
+    "lock": (typed(read_lock), [b"second never raises on the turn below pair"]),
+    "class list": (lambda path: team_names(path.read_bytes()), [b"Class\nGroup;Name\n1;Ann\n2;Bo"]),
+    "teams": (teams, [b"[file]\nentry = 'a.py:A'\npython = 'python3'"]),
+    "bibliography": (lambda path: Bibliography([path]), [b"@article{key, title = {T}}"]),
+    "drill": (typed(lambda text: read_topic(leak=text)), [b"6:flop:in-position:facing-bet"]),
     "history": (typed(lambda text: replay(Betting(Rules()), text)), [b"r c/c r c/f"]),
 }
 

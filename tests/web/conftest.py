@@ -1,7 +1,6 @@
 """The app in this process, a real server, and a real browser."""
 
 import functools
-import os
 import shutil
 import subprocess
 import sys
@@ -178,12 +177,6 @@ def arrange(site):
         return table
 
     return arranged
-
-
-@pytest.fixture(scope="session")
-def unavailable():
-    """Skip a test for want of a program, unless the run demands them all, as .ci/run does."""
-    return pytest.fail if os.environ.get("FOURBET_NO_SKIPS") else pytest.skip
 
 
 # Playwright keeps an event loop running in this thread, which other packages' tests must not meet.

@@ -7,19 +7,10 @@ import zipfile
 
 import pytest
 
-from fourbet.bots.hosting.sandbox import SandboxError, require_sandbox
 from fourbet.web.ladder import umpire
 from fourbet.web.ladder.challenges import ChallengeOutcome
 
 TEACHER = "the-teachers-own-token"
-
-
-@pytest.fixture(scope="session")
-def sandbox(unavailable):
-    try:
-        require_sandbox()
-    except SandboxError as error:
-        unavailable(str(error))
 
 
 def _wait_for(condition):
