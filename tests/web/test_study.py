@@ -167,3 +167,18 @@ def test_cards_keep_their_streets_when_one_is_replaced(show):
     expect(page.get_by_role("button", name="Done")).to_be_disabled()
     pick(page, "Ah")
     expect(page).to_have_url(re.compile("board=KdAh2c9s3h"))
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_strategy_has_charts_for_full_tables_and_goes_on_past_the_flop(show, phone):
+    page = show("/strategy", phone)
+    page.select_option("#seats", "6")
+    opens = {}
+    for short, name in (("UTG", "Under the gun"), ("BTN", "The button")):
+        page.click(f"#openers >> text={short}")
+        expect(page.locator("#next h2")).to_have_text(f"{name} to act")
+        opens[short] = float(page.inner_text(".choice.raise b").rstrip("%"))
+    assert 10 < opens["UTG"] < 30 and opens["BTN"] > 1.5 * opens["UTG"]
+    page = show("/strategy?seats=6&history=fffrfc/crc/c&board=Kd7s2c9h", phone)
+    expect(page.locator("#next")).to_contain_text("The button to actTurn")
+    expect(page.locator("#line .step").first).to_have_text("UTGFold")

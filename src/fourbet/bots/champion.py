@@ -111,9 +111,7 @@ class Champion:
     def unhurried_mix(self, view: View) -> Mix:
         """The same, whatever the clock says."""
         if len(view.stacks) > 2:
-            return _as_mix(
-                self.table_resolver.policy(line_of(view), view.board)[hole_index(view.hole)]
-            )
+            return _as_mix(self.policy(view)[hole_index(view.hole)])
         if not self._is_in_tree(view):
             return (0, 1, 0)  # only a short all-in leaves the tree, and that is cheap to call
         groups, probs = answer = self.strategy(view.board, [view.history])
@@ -122,6 +120,10 @@ class Champion:
             if len(self._played) > _REMEMBERED:
                 del self._played[next(iter(self._played))]
         return _as_mix(probs[0, groups[hole_index(view.hole)]])
+
+    def policy(self, view: View) -> Floats:
+        """[hand, action] at three seats and more. Heads-up, `strategy` gives the same."""
+        return self.table_resolver.policy(line_of(view), view.board)
 
     def strategy(self, board: Cards, histories: Sequence[str]) -> Grouped:
         if len(histories) == 1 and (board, histories[0]) in self._played:

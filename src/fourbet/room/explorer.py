@@ -1,4 +1,4 @@
-"""How an agent or a solved spot plays every hand, after any line of heads-up betting."""
+"""How an agent or a solved spot plays every hand, after any line of betting."""
 
 import functools
 from collections.abc import Callable
@@ -7,16 +7,20 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bots.catalog import recipe_for
+from fourbet.bots.champion import Champion
 from fourbet.bots.mixing import stated_mixes
+from fourbet.bots.spot import view_of
 from fourbet.cards.grid import cell_sums
 from fourbet.cards.holes import HOLES, STARTING_HAND, holes_without
-from fourbet.cards.notation import Cards, format_cards, parse_cards
+from fourbet.cards.notation import DECK, Cards, format_cards, parse_cards
 from fourbet.cards.ranges import STARTING_HAND_NAMES
 from fourbet.errors import MalformedError
-from fourbet.game.actions import ACTIONS, RAISE, STREETS, Action
-from fourbet.game.betting import Betting, replay
+from fourbet.game.actions import ACTIONS, FOLD, RAISE, STREETS, Action
+from fourbet.game.betting import DEEP_STACK, Betting, replay, require_table_size
 from fourbet.game.hand import BOARD_SIZES
+from fourbet.game.positions import position_names, short_position_names
 from fourbet.game.rules import Rules
 from fourbet.room.offers import labels, offer
 from fourbet.solver.deck import Board
@@ -28,20 +32,22 @@ AGENTS = ("champion", "blueprint")
 Doubles = NDArray[np.float64]
 
 
-def explore(agent: str, rules: Rules, history: str, board: str) -> dict[str, Any]:
+def explore(agent: str, rules: Rules, history: str, board: str, seats: int = 2) -> dict[str, Any]:
     """The line so far and, if someone is to act and the board is long enough, their play."""
     if agent not in AGENTS:
         raise MalformedError(f"Cannot explore {agent!r}. Choose from {', '.join(AGENTS)}.")
-    cards, end = parse_cards(board), replay(Betting(rules), history)
+    require_table_size(rules, seats)
+    start = Betting(rules, [DEEP_STACK] * seats)
+    cards, end = parse_cards(board), replay(start.copy(), history)
     if len(cards) > BOARD_SIZES[-1]:
         raise MalformedError(f"A board has at most five cards, not {len(cards)}.")
-    line = _line(Betting(rules), end)
-    found = _decision(line, end, cards, _describe)
+    line = _line(start, end)
+    found = _decision(line, end, cards, _describe) | {"positions": _positions(rules, seats)}
     if end.seat is None or len(cards) < BOARD_SIZES[end.street]:
         return found | {"play": None}
 
     def mixes(spot: Betting) -> Doubles:
-        return _mixes(agent, rules, cards[: BOARD_SIZES[spot.street]], spot.history)
+        return _mixes(agent, rules, seats, cards[: BOARD_SIZES[spot.street]], spot.history)
 
     live = holes_without(cards[: BOARD_SIZES[end.street]])
     reach = live.astype(np.float64)
@@ -107,9 +113,25 @@ def _describe(spot: Betting) -> dict[str, Any]:
     return {"history": spot.history, "street": street, "seat": spot.seat, "pot": spot.pot}
 
 
+def _positions(rules: Rules, seats: int) -> list[dict[str, str]]:
+    """By seat. `folded_to` is the history at which that seat is first to enter the pot."""
+    names = (name.partition(" and ")[0] for name in position_names(rules, seats))
+    positions = [
+        {"name": ("" if name.startswith(("under", "middle")) else "the ") + name, "short": short}
+        for name, short in zip(names, short_position_names(rules, seats), strict=True)
+    ]
+    for folds in range(seats - 1 if seats > 2 else 0):
+        positions[(2 + folds) % seats]["folded_to"] = FOLD * folds
+    return positions
+
+
 @functools.lru_cache(maxsize=512)
-def _mixes(agent: str, rules: Rules, board: Cards, history: str) -> Doubles:
+def _mixes(agent: str, rules: Rules, seats: int, board: Cards, history: str) -> Doubles:
     """[hand, action]"""
+    if seats > 2:
+        hole = [card for card in DECK if card not in board][:2]  # any will do
+        bot = cast(Champion | BlueprintBot, recipe_for(agent).build(rules, 0))
+        return bot.policy(view_of(rules, hole, board, history, seats)).astype(np.float64)
     strategy = cast(Strategy, recipe_for(agent).build(rules, 0))
     may_raise = RAISE in replay(Betting(rules), history).legal_actions()
     mixes = stated_mixes(strategy, board, history, holes_without(board), may_raise=may_raise)

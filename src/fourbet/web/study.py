@@ -94,8 +94,10 @@ async def strategy(
     board: str = "",
     agent: str = "champion",
     rules: str = "standard",
+    seats: int = 2,
 ) -> Response:
-    return await slowly(lambda: explore(agent, require_holdem(Rules.named(rules)), history, board))
+    played = require_holdem(Rules.named(rules))
+    return await slowly(lambda: explore(agent, played, history, board, seats))
 
 
 def _reading(read: Callable[[str], Cards], text: str) -> dict[str, Any]:

@@ -6,11 +6,6 @@ import { el, fill } from "../shared/dom.js";
 import { capitalised, number, percent } from "../shared/format.js";
 import { HANDS, RangeGrid } from "../shared/grid.js";
 
-const BLINDS = [
-  { name: "The small blind", short: "SB" },
-  { name: "The big blind", short: "BB" },
-];
-
 export class Explorer {
   #line;
   #next;
@@ -24,7 +19,7 @@ export class Explorer {
    * `line`, `next`, `play` and `combinations` are the elements to fill. `go(history)` asks for another
    * decision, and `deal(count)` for a board of so many cards. `seats` have a `name` and a `short` one.
    */
-  constructor({ line, next, play, combinations }, { go, deal, seats = BLINDS }) {
+  constructor({ line, next, play, combinations }, { go, deal, seats }) {
     Object.assign(this, { combinations, go, deal, seats });
     [this.#line, this.#next] = [line, next];
     for (const [name, element] of Object.entries({ line, next, play, combinations })) element.classList.add(name);
