@@ -12,8 +12,12 @@ from fourbet.arena.dealer import Table, deals
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.hosting.clock import seconds_queued
 
-# By bot: decisions, the percentile to report, its limit in ms, and the limit on memory in MB.
-TARGETS = {"blueprint": (1000, 99, 10, 500), "champion": (5000, 99.9, 100, 1000)}
+# By bot and seats: decisions, the percentile to report, and the limits in ms and in MB.
+TARGETS = {
+    ("blueprint", 2): (1000, 99, 10, 500),
+    ("champion", 2): (5000, 99.9, 100, 1000),
+    ("champion", 6): (5000, 99.9, 100, 1000),
+}
 
 
 class Timed:
@@ -27,20 +31,25 @@ class Timed:
         return action
 
 
-def timings(name, decisions):
-    rules = Rules.named("standard")
+def timings(name, seats, decisions):
+    rules, started = Rules.named("standard"), time.perf_counter() - seconds_queued()
     bot = Timed(recipe_for(name).build(rules, 1))
-    table = Table(rules, [bot, recipe_for("equity").build(rules, 2)], decisions)
-    for _ in table.play(deals(2026, 2)):
+    bot.bot.prepare_for_seats(seats)
+    building = time.perf_counter() - seconds_queued() - started
+    rival = recipe_for("equity" if seats == 2 else "novice")
+    table = Table(rules, [bot, *(rival.build(rules, seed) for seed in range(1, seats))], decisions)
+    for _ in table.play(deals(2026, seats)):
         if len(bot.ms) >= decisions:
             break
-    return bot.ms, peak_megabytes()
+    return building, bot.ms, peak_megabytes()
 
 
 def measure():
-    for name, (decisions, percentile, most_ms, most_mb) in TARGETS.items():
+    for (bot, seats), (decisions, percentile, most_ms, most_mb) in TARGETS.items():
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            ms, megabytes = process.submit(timings, name, decisions).result()
+            building, ms, megabytes = process.submit(timings, bot, seats, decisions).result()
+        name = f"{bot} at {seats} seats"
+        yield Figure(f"{name}, building", building, "s", at_most=3)
         what = f"{name}, p{percentile} of its first {decisions:,} decisions"
         yield Figure(what, np.percentile(ms, percentile), "ms", at_most=most_ms)
         yield Figure(f"{name}, the first", ms[0], "ms", at_most=most_ms)

@@ -55,7 +55,8 @@ def _identity(cause: object) -> object:
         release = None if _outlasts_upgrades(cause) else version("fourbet")
         return [cause.name, cause.factory, dict(cause.options), release]
     if isinstance(cause, Bundle):
-        return cause.fingerprint()
+        # What a bot won outside the sandbox does not stand for what it would win inside.
+        return cause.fingerprint() + " sealed" * cause.is_sealed
     if dataclasses.is_dataclass(cause) and not isinstance(cause, type):
         # Defaults are left out, so that a field that a later release adds changes no name.
         fields = dataclasses.fields(cause)

@@ -90,6 +90,14 @@ def learn_buckets(rng: np.random.Generator, progress: Progress) -> tuple[TableAb
     return TableAbstraction(flop_buckets, centres[1], centres[2]), turn_buckets
 
 
+def turn_buckets_of(abstraction: TableAbstraction) -> Bytes:
+    """The same buckets [turn, hand] for a stored abstraction."""
+    features = (
+        turn_features(yardstick(), np.array(turn, np.uint8)) for turn in canonical_boards(4)
+    )
+    return np.stack([nearest_centres(each, abstraction.turn_centres) for each in features])
+
+
 def board_number(board: Board) -> tuple[int, int]:
     """The number of a flop or a turn, and the renaming of suits that makes it canonical."""
     representative, renaming = canonical(board)

@@ -1,7 +1,6 @@
 """A training run from start to finish: it resumes, checkpoints and logs a learning curve."""
 
 import logging
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,14 +23,13 @@ from fourbet.storage import Format
 from fourbet.training.blueprint.presets import PRESETS
 from fourbet.training.blueprint.rounds import train_round
 from fourbet.training.blueprint.state import CHECKPOINT, State, load_state
+from fourbet.training.checkpointing import train_with_checkpoints
 from fourbet.workers import Progress, Workers, open_workers
 
 CURVE = Format("blueprint learning curve", 1)
 
 _FIRST_POINT = 8192  # of the curve, which has another each time that the iterations double
 _CURVE_STREET, _CURVE_BOARDS = 2, 5
-_SECONDS_BETWEEN_SAVES = 30
-_WORK_TO_SAVING = 40  # at least, so that large tables are saved less often
 
 _log = logging.getLogger("fourbet")
 
@@ -112,30 +110,17 @@ class Run:
 
     def train(self, state: State, iterations: int, workers: Workers, progress: Progress) -> None:
         """Train until `state` has that many iterations, close `workers`, and write the weights."""
-        next_save, first_point = 0.0, 8 if is_lossless(state.rules) else _FIRST_POINT
-        try:
-            while state.iterations < iterations:
-                if time.monotonic() >= next_save:
-                    next_save = self._save(state)
-                point = min(iterations, max(first_point, 1 << state.iterations.bit_length()))
-                for _ in train_round(state, point, workers):
-                    progress(state.iterations, iterations)
-                if state.iterations == point:
-                    self._extend_curve(state)
-        except KeyboardInterrupt:
-            _log.info(f"Stopping at iteration {state.iterations:,}. The same command resumes.")
-            raise
-        finally:
-            workers.close()  # the tables must be at rest while they are saved
-            self._save(state)
+        train_with_checkpoints(
+            state,
+            iterations,
+            self.checkpoint,
+            workers,
+            progress,
+            train_round=train_round,
+            extend_curve=self._extend_curve,
+            first_point=8 if is_lossless(state.rules) else _FIRST_POINT,
+        )
         _blueprint(state).save(self.weights)
-
-    def _save(self, state: State) -> float:
-        """Write the checkpoint, and return the time at which the next is due."""
-        started = time.monotonic()
-        state.save(self.checkpoint)
-        taken = time.monotonic() - started
-        return started + max(_SECONDS_BETWEEN_SAVES, _WORK_TO_SAVING * taken)
 
     def _extend_curve(self, state: State) -> None:
         """Every point is measured on the same boards, so that the curve is smooth."""

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from fourbet.solver.multiway.playouts import lone_winnings
 from fourbet.solver.multiway.sampling import RegretPlayer
 from fourbet.solver.multiway.solver import RegretTables
 from fourbet.storage import Format
+from fourbet.training.checkpointing import train_with_checkpoints
 from fourbet.training.full_tables.rounds import train_round
 from fourbet.training.full_tables.state import CHECKPOINT, TableState, load_state
 from fourbet.workers import Progress, Workers
@@ -29,8 +29,6 @@ TRAVERSALS = {"quick": 200_000_000, "full": 6_000_000_000}  # by preset
 
 _FIRST_POINT = 2**20  # of the curve, which has another each time that the traversals double
 _MAX_CURVE_HANDS, _TRAVERSALS_A_CURVE_HAND = 10_000_000, 32
-_SECONDS_BETWEEN_SAVES = 60
-_WORK_TO_SAVING = 40  # at least, so that large tables are saved less often
 
 _log = logging.getLogger("fourbet")
 
@@ -121,24 +119,17 @@ class TableRun:
         self, state: TableState, iterations: int, workers: Workers, progress: Progress
     ) -> None:
         """Train until `state` has that many traversals, close `workers`, and write the weights."""
-        next_save, state.target = 0.0, iterations
-        try:
-            while state.iterations < iterations:
-                if (started := time.monotonic()) >= next_save:
-                    state.save(self.checkpoint)
-                    pause = _WORK_TO_SAVING * (time.monotonic() - started)
-                    next_save = started + max(_SECONDS_BETWEEN_SAVES, pause)
-                point = min(iterations, max(_FIRST_POINT, 1 << state.iterations.bit_length()))
-                for _ in train_round(state, point, workers):
-                    progress(state.iterations, iterations)
-                if state.iterations == point:
-                    self._extend_curve(state)
-        except KeyboardInterrupt:
-            _log.info(f"Stopping at traversal {state.iterations:,}. The same command resumes.")
-            raise
-        finally:
-            workers.close()  # the tables must be at rest while they are saved
-            state.save(self.checkpoint)
+        state.target = iterations
+        train_with_checkpoints(
+            state,
+            iterations,
+            self.checkpoint,
+            workers,
+            progress,
+            train_round=train_round,
+            extend_curve=self._extend_curve,
+            first_point=_FIRST_POINT,
+        )
         state.blueprint().save(self.weights)
 
     def _extend_curve(self, state: TableState) -> None:

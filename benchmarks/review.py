@@ -1,0 +1,68 @@
+"""Whether `fourbet review` finds planted leaks and no others, and how long it takes."""
+
+import functools
+import tempfile
+import time
+from pathlib import Path
+
+import fourbet
+from benchmarks.figures import Figure, peak_megabytes
+from fourbet.bots.champion import Champion
+from fourbet.game.actions import STREETS
+
+HANDS, SEED = 1000, 2028
+# What a character's review must name among its first three leaks, as (played, better).
+BIASES = {
+    "novice": {("call", "fold"), ("call", "raise")},
+    "station": {("call", "fold")},
+    "rock": {("fold", "call"), ("fold", "raise"), ("call", "raise")},
+    "maniac": {("raise", "fold"), ("raise", "call")},
+}
+
+
+class Leaky(Champion):
+    """On one street, it takes one action in place of another."""
+
+    def __init__(self, rules, seed, street, played, better):
+        super().__init__(rules, seed)
+        self._leak = street, better[0], played[0]
+
+    def act(self, view):
+        (street, better, played), action = self._leak, super().act(view)
+        applies = view.street == street and action == better and played in view.legal
+        return played if applies and (view.to_call or played != "f") else action
+
+
+def reviewed(bot, seats):
+    """The review, and its core-seconds."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder, "hands.phhs")
+        table = [bot, *["blueprint"] * (seats - 1)]
+        name = fourbet.play_match(table, hands=HANDS, seed=SEED, raw=True, log=log).bots[0].name
+        started = time.process_time()
+        return fourbet.review(log, name), time.process_time() - started
+
+
+def planted(seats, street, played, better):
+    bot = functools.partial(Leaky, street=street, played=played, better=better)
+    leaks = reviewed(bot, seats)[0]["leaks"]
+    kinds = [(leak["street"], leak["played"], leak["better"]) for leak in leaks]
+    wanted = STREETS[street], played, better
+    rank = kinds.index(wanted) + 1 if wanted in kinds else len(kinds) + 99
+    return Figure(f"{seats} seats, {wanted[0]}: {played} for {better}", rank, "rank", at_most=1)
+
+
+def measure():
+    for seats in (2, 6):
+        own, _ = reviewed("champion", seats)
+        what = f"champion at {seats} seats costs {own['cost_mbb_per_hand']:.1f} ± {own['ci95']:.1f}"
+        yield Figure(what, len(own["leaks"]), "leaks", at_most=0)
+        for street in range(len(STREETS)):
+            played, better = (("fold", "call"), ("call", "fold"))[(street + seats // 6) % 2]
+            yield planted(seats, street, played, better)
+    for name, biases in BIASES.items():
+        found, seconds = reviewed(name, 6)
+        named = sum((leak["played"], leak["better"]) in biases for leak in found["leaks"][:3])
+        yield Figure(f"{name}: its bias, among the first three", named, "leaks", at_least=1)
+        yield Figure(f"  {HANDS:,} hands", seconds / 60, "core-min", at_most=3)
+    yield Figure("memory", peak_megabytes(), "MB")
