@@ -20,6 +20,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# Tests in these folders need the search's kernels, which are the slowest to compile.
+_TURNS = dict.fromkeys(
+    ("arena", "bots", "shark", "coaching", "release", "room", "solver", "web"), -1
+)
+_TURNS |= dict.fromkeys(("cli", "tests"), 1)
+
+
+def pytest_collection_modifyitems(items):
+    """Workers start on equal shares of the list. In this order, only the first compiles those."""
+    items.sort(key=lambda item: _TURNS.get(item.path.parent.name, 0))
+
+
 class Run(NamedTuple):
     status: int
     out: str

@@ -91,6 +91,7 @@ def test_advise_and_exploit_give_what_their_commands_do(cli):
     assert leak.mbb_per_hand == cli("exploit", *words, "--json").json["mbb_per_hand"] > 0
 
 
+@pytest.mark.exhaustive
 def test_champion_and_shark_play_on_a_blueprint_that_was_trained_here(cli):
     Path("tiny.checkpoint").rename("mine.checkpoint")
     run = fourbet.train_blueprint("mine.safetensors", iterations=20)

@@ -39,6 +39,7 @@ def quiet(done, total):
     pass
 
 
+@pytest.mark.exhaustive
 def test_a_run_from_nothing_gives_a_bot_that_beats_a_caller(cli, tmp_path):
     game, out = tmp_path / "one.game", tmp_path / "mine.safetensors"
     game.write_text(ONE_RAISE_GAME)
@@ -101,6 +102,7 @@ def test_nothing_of_another_run_is_overwritten(cli, tmp_path):
     assert ".safetensors" in cli("train", "blueprint", "--out", tmp_path / "w.bin").refusal
 
 
+@pytest.mark.exhaustive
 def test_a_cluster_that_loses_a_worker_trains_as_well_as_one_machine(cluster, tmp_path):
     def leak(name, workers, progress):
         run = Run(tmp_path / f"{name}.safetensors")

@@ -30,7 +30,7 @@ def test_the_forecast_is_the_posterior_of_the_tree_written_out():
         keeps * np.eye(len(prior))
         + shifts * np.kron(np.eye(GRID[0]), SHIFTS)
         + (1 - keeps - shifts) * prior
-        for keeps, shifts in model._KINSHIPS
+        for keeps, shifts in model._INHERITANCE
     )
     street = (prior @ to_street) * (to_bets @ (to_kind @ fits[RAISES, seen]))
     belief = street @ to_bets @ to_kind * fits[RAISES, asked]
@@ -82,9 +82,9 @@ def test_a_call_is_no_refusal_to_raise_where_the_stack_forbade_it():
 
 
 @pytest.mark.parametrize(("mean", "least", "most"), [(0.9, 0, 0.05), (-0.2, 0.6, 1)])
-def test_the_ledger_rests_a_read_that_does_not_pay(mean, least, most):
-    ledger, rested = WinningsTest(), 0
+def test_the_winnings_test_rests_a_read_that_does_not_pay(mean, least, most):
+    test, rested = WinningsTest(), 0
     for won in np.random.default_rng(0).normal(mean, 3.5, 5000):
-        rested += ledger.rest > 0
-        ledger.sit_out() if ledger.rest else ledger.enter(won, promised=1.0)
+        rested += test.rest > 0
+        test.sit_out() if test.rest else test.enter(won, expected=1.0)
     assert least <= rested / 5000 <= most

@@ -76,7 +76,7 @@ def test_without_adapting_it_plays_the_blueprints_probabilities(course):
     play(bot, Raiser, rules, hands=25)
     assert {view.street for view, *_ in bot.turns} == {0, 1, 2, 3}
     for view, arguments, action in bot.turns:
-        mix = members["blueprint_mix"](*members["read_turn"](*arguments)[:3])
+        mix = members["blueprint_mix"](*members["read_observation"](*arguments)[:3])
         assert [weight / sum(mix) for weight in mix] == pytest.approx(blueprint.mix(view))
         assert mix["fcr".index(action)] > 0
     assert "OpponentModel" not in source
@@ -123,7 +123,7 @@ def test_its_plan_against_a_raiser_is_worth_about_a_true_best_response():
     rules, (_, members) = Rules.named("nus"), exported("nus", adapt=True)
     play(bot := Seated(members, rules), Raiser, rules, hands=40)
     forecast = bot.player.agent._model.forecast
-    worth = np.mean([members["Response"](forecast, seat).worth() for seat in range(2)])
+    worth = np.mean([members["Response"](forecast, seat).expected_value() for seat in range(2)])
     always = np.ones((2, KIND_COUNT, BANDS), np.float32)
     assert worth == pytest.approx(
         Counter(spots_of(rules), "course", always, 99).expected_value, rel=0.1
@@ -132,11 +132,11 @@ def test_its_plan_against_a_raiser_is_worth_about_a_true_best_response():
 
 def test_a_search_that_the_clock_cuts_short_goes_on_at_the_next_turn(monkeypatch):
     _, members = exported("nus", adapt=True)
-    unhurried, hurried = (members["Response"](members["Forecast"]({}), 0) for _ in range(2))
-    full = unhurried.worth()
+    unhurried, hurried = (members["Response"](members["Posterior"]({}), 0) for _ in range(2))
+    full = unhurried.expected_value()
     clock = itertools.count()
     monkeypatch.setitem(members, "time", SimpleNamespace(process_time=clock.__next__))
-    worths = [hurried.worth(deadline=next(clock) + 2.5) for _ in range(4)]
+    worths = [hurried.expected_value(deadline=next(clock) + 2.5) for _ in range(4)]
     assert worths[0] < worths[-1] == full
 
 
@@ -145,7 +145,7 @@ def test_it_keeps_to_the_blueprint_against_a_balanced_opponent():
     bot = Seated(members, rules)
     play(bot, BlueprintBot, rules, hands=80)
     for _, arguments, action in bot.turns[-100:]:
-        mix = members["blueprint_mix"](*members["read_turn"](*arguments)[:3])
+        mix = members["blueprint_mix"](*members["read_observation"](*arguments)[:3])
         assert mix["fcr".index(action)] > 0
 
 

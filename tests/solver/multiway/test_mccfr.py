@@ -119,8 +119,8 @@ LEDUC = SmallGame(2, [0, 0, 1, 1, 2, 2], (2, 4), (2, 2))
     [
         (KUHN, 4_000_000, 0, -1 / 18, 0.003),
         # Szafron, Gibson and Sturtevant 2013: the second to act, who here is seat 0, loses 1/48.
-        (KUHN_FOR_THREE, 12_000_000, 0, -1 / 48, 0.003),
-        (LEDUC, 10_000_000, 0, -0.0856, 0.02),
+        pytest.param(KUHN_FOR_THREE, 12_000_000, 0, -1 / 48, 0.003, marks=pytest.mark.exhaustive),
+        pytest.param(LEDUC, 10_000_000, 0, -0.0856, 0.02, marks=pytest.mark.exhaustive),
     ],
     ids=["Kuhn", "three-player Kuhn", "Leduc"],
 )

@@ -22,7 +22,7 @@ def finished(course, number=1):
 def test_each_teams_latest_bot_is_ranked_from_the_sandbox(
     sandbox, open_ladder, course_on, monkeypatch, cli, tmp_path
 ):
-    monkeypatch.setattr(umpire.Umpire, "_play", lambda *given: umpire.Verdict("lost"))
+    monkeypatch.setattr(umpire.Umpire, "_play", lambda *given: umpire.ChallengeOutcome("lost"))
     sandboxed = f"import os\nassert not os.path.exists({str(tmp_path)!r})"
     bots = {
         "=Raisers": playing("view.legal[-1]", sandboxed),

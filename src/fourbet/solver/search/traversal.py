@@ -4,7 +4,7 @@ A *block* is eight lines. Between streets, reach and values are arrays [column, 
 """
 
 import threading
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,9 @@ from fourbet.solver.search.leaves import (
 )
 from fourbet.solver.search.lines import Lines, StreetStakes
 from fourbet.solver.search.regrets import UPDATE, Traversal, backward_values, forward_reach
+
+# A board. For a plain 0, which is a type of its own, Numba would compile each callee once more.
+_FIRST = cast(int, np.int64(0))
 
 
 class Traverser(NamedTuple):
@@ -114,15 +117,16 @@ def update_river(
     scratch: Scratch,
 ) -> None:
     """Iterate on a subgame that starts on the river. A block is finished while it is cached."""
+    only_board = _FIRST, _FIRST + 1
     for block in range(len(river.stakes.spent) // NARROW):
         for step in schedule:
             for position in range(2):
-                traversal = Traversal(position, UPDATE, float(step[0]), float(step[1]))
+                traversal = Traversal(position, UPDATE, np.float64(step[0]), np.float64(step[1]))
                 opposing = reach[1 - position]
                 if gadget.opponent == 1 - position:
                     enter_subgame(gadget, block, opposing)
                     opposing = gadget.reach
-                _walk_block(river, traversal, block, (0, 1), opposing, values, scratch)
+                _walk_block(river, traversal, block, only_board, opposing, values, scratch)
                 if gadget.opponent == position:
                     update_gadget_regrets(gadget, block, scratch.values, traversal.discount)
 
@@ -140,7 +144,7 @@ def update_turn(
     """Iterate on a subgame that starts on the turn, without returning to Python."""
     for step in schedule:
         for position in range(2):
-            traversal = Traversal(position, UPDATE, float(step[0]), float(step[1]))
+            traversal = Traversal(position, UPDATE, np.float64(step[0]), np.float64(step[1]))
             walk_turn(turn, rivers, traversal, reach[1 - position], spare, between, scratch)
 
 
@@ -155,7 +159,7 @@ def walk_turn(
     scratch: Scratch,
 ) -> None:
     walk_down(turn, traversal, reach, between, scratch)
-    boards = 0, len(rivers.players[0].rows)
+    boards = _FIRST, len(rivers.players[0].rows)
     walk_rivers(rivers, traversal, boards, between.onward, between.following, scratch)
     walk_up(turn, traversal, between, values, scratch)
 
@@ -185,7 +189,7 @@ def walk_down(
     onward = between.onward[: other.columns.counts[0]]
     for block in range(len(between.cfv) - 1, -1, -1):
         take_block(other.deal, reach, block, scratch.reach_sources)
-        _forward(stakes, traversal, own, other, block, 0, scratch)
+        _forward(stakes, traversal, own, other, block, _FIRST, scratch)
         pass_calls(stakes, block, street.lines, opponent, scratch.reach, onward)
         cfv = between.cfv[block]
         fold_values(stakes, block, own.columns, other.columns, scratch.reach, scratch.sums, cfv)
@@ -202,7 +206,7 @@ def walk_up(
     for block in range(len(between.cfv)):
         add_call_values(stakes, block, street.lines, position, following, between.cfv[block])
         clear(scratch.value_sources, 0, own.deal.source_count)
-        _backward(stakes, traversal, own, other, block, 0, between.cfv[block], scratch)
+        _backward(stakes, traversal, own, other, block, _FIRST, between.cfv[block], scratch)
         return_block(own.deal, scratch.value_sources, block, values)
 
 

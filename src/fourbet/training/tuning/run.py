@@ -99,7 +99,8 @@ class TuningRun:
         plan = self.plan
         player = TrialPlayer(plan.bot, plan.against, plan.rules, workers or InProcess())
         seed = draw_seed(np.random.default_rng([plan.seed, len(self.curve), _VERDICT_STREAM]))
-        verdict = judge(self.parameters, self.method, player, hands, seed)
+        learned = self.parameters if self.curve else self.method.task.start
+        verdict = judge(learned, self.method, player, hands, seed)
         self._save(verdict=verdict._asdict())
         return verdict
 
