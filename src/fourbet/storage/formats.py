@@ -130,6 +130,9 @@ class Format:
             yield
         except OSError as error:
             raise StoredFileError(f"Cannot read {path}: {error.strerror or error}.") from error
+        except json.JSONDecodeError as error:
+            symptom = f"it is cut short or unreadable at line {error.lineno} ({error.msg})"
+            raise self._damaged(path, symptom) from error
         except (
             safetensors.SafetensorError,
             ValueError,
