@@ -1,14 +1,19 @@
 """`fourbet.review`: sound play shows no leak, and a planted one comes first."""
 
+import itertools
+
 import pytest
 
 import fourbet
 from fourbet import MalformedError, Rules, play_match
 from fourbet.bots.champion import Champion
 from fourbet.cards.notation import parse_cards
-from fourbet.coaching.pricing import price_hand
+from fourbet.coaching.leaks import Review
+from fourbet.coaching.pricing import Price, Priced, PricedHand, price_hand
 from fourbet.coaching.replaying import Faced, decisions_of
 from fourbet.coaching.reviewing import census_of
+from fourbet.coaching.topics import Topic, read_topic
+from fourbet.game.situations import POSTFLOP_STANCES
 from fourbet.histories.replay import played_hand
 from fourbet.histories.statistics import player_statistics
 
@@ -56,6 +61,18 @@ def test_a_planted_leak_comes_first(tmp_path, street, seats, hands):
         1,
     )
     assert 0 < leak["cost_mbb_per_hand"] <= found["cost_mbb_per_hand"] and leak["examples"]
+
+
+def test_a_habit_that_is_too_rare_in_each_spot_is_found_in_all_of_them_together():
+    price = Price({"fold": 0, "call": 1, "raise": 0}, {"fold": 0, "call": 2, "raise": 1})
+    review, record = Review("a"), record_of("rff")
+    for stance, situation in itertools.product(POSTFLOP_STANCES, ("FACING_BET", "FACING_RAISE")):
+        fold = Priced(0, "river", stance, situation, True, "fold", price)
+        for _ in range(2):
+            review.add(PricedHand(record, 0, [fold], []))
+    (leak,) = review.as_json()["leaks"]
+    assert (leak["count"], leak["position"]) == (8, "in any position")
+    assert leak["cost_mbb_per_hand"] == 2000 and read_topic(leak=leak["drill"]) == Topic(3, None, 3)
 
 
 def test_a_price_does_not_depend_on_cards_that_the_player_could_not_see():

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
+from rich.table import Table
 from rich.text import Text
 
 from fourbet.cards.evaluator import hand_name
 from fourbet.cli.coaching import grade, labels_at, show_mix
 from fourbet.cli.options import POSITIVE, SeedOption, choose_seed
-from fourbet.cli.output import counted
+from fourbet.cli.output import counted, results
 from fourbet.cli.person import offers_at, read_action
 from fourbet.cli.terminal import Leaving, ask, faces, say
 from fourbet.coaching.progress import DrillScore, Progress
@@ -67,7 +68,10 @@ def drill(
             verdict = kept.answer(topic, question, action)
             PROGRESS.save_json(progress, kept.to_json())
             word = Text("Right", "bold green") if verdict["right"] else Text("Wrong", "bold red")
-            say("  ", word, ": ", grade(verdict, labels_at(view)), ".")
+            why: list[str | Text] = (
+                [": it ", grade(verdict, labels_at(view))] if verdict["cost"] >= 0.005 else []
+            )
+            say("  ", word, *why, ".")
             show_mix(view, verdict["thought"])
     if score := kept.scores.get(topic.title):
         _sum_up(score, len(kept.missed), progress)
@@ -82,15 +86,17 @@ def _show_spot(view: View, number: int, *, is_back: bool) -> None:
     again = Text("  (you missed this one before)" * is_back, "dim")
     say(Text(f"\nSpot {number}  ", "bold"), faces(view.hole), f"  {position}", again)
     scenes = show_script(script_of_view(view, number))["scenes"]
+    streets = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
     for street, size in enumerate(BOARD_SIZES[: view.street + 1]):
         moves = [
             scene["text"]
             for scene in scenes
             if scene["kind"] == "action" and len(scene["board"]) == size
         ]
-        board = Text.assemble(faces(view.board[:size]), "  " * (size > 0))
-        say(f"  {STREETS[street].title():8}", board, " ".join(moves) or "You are first to act.")
-    made = f"You have {hand_name(view.hole + view.board)}. " if view.board else ""
+        story = " ".join(moves) or "You are first to act."
+        streets.add_row(STREETS[street].title(), faces(view.board[:size]), story)
+    results.print(streets)
+    made = f"{hand_name(view.hole + view.board).capitalize()}. " if view.board else ""
     say(f"  {made}The pot is {view.pot}.")
 
 

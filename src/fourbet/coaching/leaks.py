@@ -20,6 +20,7 @@ Json = dict[str, Any]
 _DEAREST, _EXAMPLES = 10, 3  # hands
 _MIN_COUNT = 3  # of a leak's mistakes
 _MIN_Z = 1.7  # a leak's cost, in standard errors
+_ANY_STANCE = "in any position"
 
 
 class Occasion(NamedTuple):
@@ -27,6 +28,15 @@ class Occasion(NamedTuple):
     stance: str
     situation: str
     faces_bet: bool
+
+    @property
+    def pooled(self) -> "Occasion":
+        """The same street and price, in any position and after any betting."""
+        situation = Situation.FACING_BET if self.faces_bet else Situation.UNBET
+        return Occasion(self.street, _ANY_STANCE, situation.name, self.faces_bet)
+
+
+_Key = tuple[Occasion, str, str]  # then the action that was played, and the better one
 
 
 class _Dearest:
@@ -78,7 +88,7 @@ class Review:
         self._reasons = Counter[str]()
         self._played: defaultdict[Occasion, Counter[str]] = defaultdict(Counter)
         self._advised: defaultdict[tuple[Occasion, str], float] = defaultdict(float)
-        self._habits: defaultdict[tuple[Occasion, str, str], _Habit] = defaultdict(_Habit)
+        self._habits: defaultdict[_Key, _Habit] = defaultdict(_Habit)
         self._dearest = _Dearest(_DEAREST)
 
     def add(self, hand: PricedHand) -> float:
@@ -95,7 +105,7 @@ class Review:
 
     def as_json(self) -> Json:
         hands = max(self._judged_hands, 1)
-        leaks = [self._leak(*key) for key, habit in self._habits.items() if habit.is_leak]
+        leaks = [self._leak(*key) for key in self._leak_keys()]
         variance = max(self._squares - self._cost**2 / hands, 0) / max(hands - 1, 1)
         error = 1000 * math.sqrt(variance / hands)
         return {
@@ -111,11 +121,25 @@ class Review:
             "dearest_hands": self._dearest.hands(),
         }
 
+    def _leak_keys(self) -> list[_Key]:
+        """A habit that is spread thinly over a street's occasions is reported once, for all."""
+        found = [key for key, habit in self._habits.items() if habit.is_leak]
+        keys = [key for key in found if key[0].stance != _ANY_STANCE]
+        for pooled in (key for key in found if key[0].stance == _ANY_STANCE):
+            parts = [key for key in keys if (key[0].pooled, *key[1:]) == pooled]
+            if sum(self._habits[key].cost for key in parts) < self._habits[pooled].cost / 2:
+                keys = [*(key for key in keys if key not in parts), pooled]
+        return keys
+
     def _add_decision(self, decision: Priced, hand: PricedHand) -> float:
         """Return its cost, less the mean cost of champion's own play there."""
         occasion = Occasion(
             decision.street, decision.stance, decision.situation, decision.faces_bet
         )
+        self._count(occasion.pooled, decision, hand)
+        return self._count(occasion, decision, hand)
+
+    def _count(self, occasion: Occasion, decision: Priced, hand: PricedHand) -> float:
         price, total = decision.price, 0.0
         self._played[occasion][decision.played] += 1
         for action in price.values:
@@ -141,6 +165,9 @@ class Review:
         when = "Before the flop" if occasion.street == "preflop" else f"On the {occasion.street}"
         ((seats, _),) = habit.seats.most_common(1)
         street, situation = STREETS.index(occasion.street), Situation[occasion.situation]
+        topic = Topic(seats, None, street, occasion.stance, situation)
+        if occasion.stance == _ANY_STANCE:
+            topic = Topic(seats, None, street)
         return {
             "street": occasion.street,
             "position": occasion.stance,
@@ -158,7 +185,7 @@ class Review:
                 f"{agents:.0%}. {habit.count} times it would rather {instead}."
             ),
             "examples": habit.examples.hands(),
-            "drill": Topic(seats, None, street, occasion.stance, situation).leak_key,
+            "drill": topic.leak_key,
         }
 
 

@@ -1,5 +1,7 @@
 """What a drill is about: a size of table, and perhaps a seat, a street or a leak."""
 
+import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fourbet.errors import MalformedError
@@ -31,8 +33,9 @@ class Topic(NamedTuple):
     @property
     def leak_key(self) -> str:
         """What `--leak` takes, such as `6:flop:out-of-position:facing-bet`."""
-        assert self.street is not None and self.stance and self.situation
-        parts = str(self.seats), STREETS[self.street], self.stance, self.situation.name
+        assert self.street is not None
+        parts = [str(self.seats), STREETS[self.street]]
+        parts += [self.stance, self.situation.name] if self.stance and self.situation else []
         return ":".join(parts).lower().replace(" ", "-").replace("_", "-")
 
     @property
@@ -75,14 +78,19 @@ def read_topic(
     return Topic(seats, seat, STREETS.index(name) if name else None)
 
 
-def _read_leak(key: str) -> Topic:
-    for seats in range(2, RULES.max_seats + 1):
+def _leak_topics() -> Iterator[Topic]:
+    for seats, street in itertools.product(range(2, RULES.max_seats + 1), range(len(STREETS))):
+        yield Topic(seats, None, street)
         preflop = {stance_of(RULES, seats, [], seat, PREFLOP) for seat in range(seats)}
-        for street in range(len(STREETS)):
-            for stance in POSTFLOP_STANCES if street else preflop:
-                for situation in Situation:
-                    topic = Topic(seats, None, street, stance, situation)
-                    fits = (situation in PREFLOP_SITUATIONS) == (street == PREFLOP)
-                    if fits and topic.leak_key == key.strip().lower():
-                        return topic
+        for stance, situation in itertools.product(
+            POSTFLOP_STANCES if street else preflop, Situation
+        ):
+            if (situation in PREFLOP_SITUATIONS) == (street == PREFLOP):
+                yield Topic(seats, None, street, stance, situation)
+
+
+def _read_leak(key: str) -> Topic:
+    for topic in _leak_topics():
+        if topic.leak_key == key.strip().lower():
+            return topic
     raise MalformedError(f"{key!r} names no leak. Copy one that `fourbet review` prints.")
