@@ -1,14 +1,17 @@
 """What blueprint and champion win at full tables, in alternate seats or alone among others.
 
-`python -m benchmarks.tables PART...` runs some of the parts.
+`python -m benchmarks.tables PART...` runs some of the parts. `--checkpoint FILE` times the trainer
+from the checkpoint of a long run, since it prunes more, and so goes faster, as it warms.
 """
 
 import argparse
+import itertools
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.__main__ import describe
-from benchmarks.figures import Figure
+from benchmarks.figures import Figure, best_seconds, peak_megabytes
 from fourbet import Rules, play_match
 from fourbet.coaching.norms import statistics_of
 from fourbet.solver.blueprint import POLICIES
@@ -18,7 +21,8 @@ from fourbet.solver.multiway.boards import HoldemBoards
 from fourbet.solver.multiway.buckets import turn_buckets_of
 from fourbet.solver.multiway.playouts import lone_winnings
 from fourbet.solver.multiway.sampling import RegretPlayer
-from fourbet.solver.multiway.solver import respond
+from fourbet.solver.multiway.solver import respond, self_play
+from fourbet.training.full_tables.state import load_state
 
 SEED = 2028
 TARGETS = {"blueprint": 20, "champion": 30}  # at six seats
@@ -110,6 +114,17 @@ def variance():
         yield Figure(what, duplicate / reduced, "× narrower", at_least=2)
 
 
+def training(checkpoint):
+    state, count = load_state(checkpoint), 100_000
+    batches = (range(start, start + count) for start in itertools.count(state.iterations, count))
+    stakes = stakes_of(state.rules)
+    seconds = best_seconds(
+        lambda: self_play(state.tables, stakes, state.boards, [6], next(batches), SEED), 20
+    )
+    yield Figure("six-seat traversals on one core", count / seconds, "a second", at_least=500_000)
+    yield Figure("memory", peak_megabytes() / 1000, "GB", at_most=8)
+
+
 PARTS = {
     "six": lambda: alternate(6),
     "three": lambda: alternate(3),
@@ -125,7 +140,12 @@ def measure():
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.tables", description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=PARTS)
-    for name in parser.parse_args().parts:
-        for figure in PARTS[name]():
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--checkpoint", type=Path)
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)!r}; choose from {', '.join(PARTS)}")
+    timed = [training(options.checkpoint)] if options.checkpoint else []
+    for figures in (*timed, *(PARTS[name]() for name in options.parts)):
+        for figure in figures:
             print(describe(figure), flush=True)

@@ -63,4 +63,5 @@ def test_it_searches_with_two_players_left_and_on_the_real_pot(history, source):
     assert said["search"] == source and said["mix"]["call"] == 1
     assert said["values"]["call"] >= view.pot / 10 - 1e-3
     if "iterations" in source:
-        assert said["values"]["call"] == pytest.approx(view.pot / 10)
+        # The value is a ratio of two float32 sums over 1,326 hands, so it has five sure digits.
+        assert said["values"]["call"] == pytest.approx(view.pot / 10, rel=1e-5)

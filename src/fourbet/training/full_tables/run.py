@@ -25,7 +25,7 @@ from fourbet.training.full_tables.state import CHECKPOINT, TableState, load_stat
 from fourbet.workers import Progress, Workers
 
 CURVE = Format("full-table learning curve", 1)
-TRAVERSALS = {"quick": 200_000_000, "full": 6_000_000_000}  # by preset
+TRAVERSALS = {"quick": 200_000_000, "full": 2**32}  # by preset
 
 _FIRST_POINT = 2**20  # of the curve, which has another each time that the traversals double
 _MAX_CURVE_HANDS, _TRAVERSALS_A_CURVE_HAND = 10_000_000, 32
