@@ -24,7 +24,7 @@ def test_each_character_has_its_habit():
     assert all(
         tight[0] > loose[0] for tight, loose in itertools.pairwise([rock, sound, novice, station])
     )
-    assert novice[1] > 2 * novice[2] and station[1] > 0.5 and maniac[2] > 1.5 * sound[2]
+    assert novice[1] > 2 * novice[2] and station[1] > 0.5 and maniac[2] > sound[2] > novice[2]
 
 
 def test_no_bias_is_the_blueprint_and_a_wrong_one_is_refused():

@@ -5,6 +5,7 @@ would take to the next one, starting with the hands nearest to the line. To make
 one and give it other `BIASES`.
 """
 
+import functools
 import random
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -64,10 +65,14 @@ class Character:
 
     def mix(self, view: View) -> Mix:
         """The probabilities of fold, call and raise, were the stacks deep."""
+        fold, call, bet = self.policy(view)[hole_index(view.hole)].tolist()
+        return fold, call, bet
+
+    def policy(self, view: View) -> NDArray[np.float64]:
+        """`mix` for every hand that the player to act might hold, as [hand, action]."""
         stage = "preflop" if view.street == PREFLOP else "postflop"
         looseness, aggression = (self.biases[f"{stage}_{of}"] for of in ("looseness", "aggression"))
-        live, hand = holes_without(view.board), hole_index(view.hole)
-        strengths = _strengths(view.board)
+        live, strengths = holes_without(view.board), _strengths(view.board)
         fold, call, bet = self._blueprint.policy(view).T * live.astype(float)
         if looseness > 0 and view.to_call:
             # Even a loose player thinks twice about two bets.
@@ -81,12 +86,13 @@ class Character:
             moved = call * _strongest(call, strengths, aggression)
         else:
             moved = bet * (_strongest(bet, strengths, 1 + aggression) - 1)
-        return float(fold[hand]), float(call[hand] - moved[hand]), float(bet[hand] + moved[hand])
+        return np.stack([fold, call - moved, bet + moved]).T
 
     def explain(self) -> dict[str, Any]:
         return self._explanation
 
 
+@functools.lru_cache(maxsize=16)
 def _strengths(board: tuple[int, ...]) -> NDArray[np.intp]:
     """Each hand's place in an order of strength, from 0 for the weakest."""
     if not board:
@@ -124,10 +130,10 @@ class Novice(Character):
     """Limps with too many hands, and seldom raises before the flop."""
 
     BIASES: ClassVar[Mapping[str, float]] = {
-        "preflop_looseness": 0.3,
-        "preflop_aggression": -0.6,
-        "postflop_looseness": 0.15,
-        "postflop_aggression": -0.2,
+        "preflop_looseness": 0.27,
+        "preflop_aggression": -0.5,
+        "postflop_looseness": 0.05,
+        "postflop_aggression": -0.15,
     }
 
 
@@ -135,10 +141,10 @@ class Station(Character):
     """A calling station: sees most flops, and calls down with anything."""
 
     BIASES: ClassVar[Mapping[str, float]] = {
-        "preflop_looseness": 0.65,
-        "preflop_aggression": -0.75,
-        "postflop_looseness": 0.5,
-        "postflop_aggression": -0.5,
+        "preflop_looseness": 0.62,
+        "preflop_aggression": -0.5,
+        "postflop_looseness": 0.3,
+        "postflop_aggression": -0.25,
     }
 
 
@@ -146,19 +152,19 @@ class Rock(Character):
     """Waits for good cards, and gives up without them."""
 
     BIASES: ClassVar[Mapping[str, float]] = {
-        "preflop_looseness": -0.15,
+        "preflop_looseness": -0.02,
         "preflop_aggression": -0.6,
-        "postflop_looseness": -0.1,
-        "postflop_aggression": -0.2,
+        "postflop_looseness": -0.18,
+        "postflop_aggression": -0.17,
     }
 
 
 class Maniac(Character):
-    """Plays most hands, and raises with most of those."""
+    """Plays most hands, and raises with too many of them."""
 
     BIASES: ClassVar[Mapping[str, float]] = {
-        "preflop_looseness": 0.6,
-        "preflop_aggression": 0.4,
-        "postflop_looseness": 0.35,
-        "postflop_aggression": 0.4,
+        "preflop_looseness": 0.55,
+        "preflop_aggression": 0.12,
+        "postflop_looseness": 0.1,
+        "postflop_aggression": 0.04,
     }

@@ -12,7 +12,7 @@ const BOTS = {
   "ring-timid": [90, "T", "The same player, slower to put chips in."],
   rock: [30, "■", "Waits for good cards, and gives up without them."],
   novice: [110, "N", "Limps with too many hands, and seldom raises."],
-  maniac: [350, "M", "Plays most hands, and raises with most of those."],
+  maniac: [350, "M", "Plays most hands, and raises with too many of them."],
   station: [190, "C", "A calling station: sees most flops, and calls down with anything."],
   equity: [325, "E", "Plays its cards against the pot odds, and ignores your betting."],
   random: [255, "?", "Acts at random."],
