@@ -17,6 +17,7 @@ from fourbet.solver.blueprint import load_blueprint
 
 SEED, HANDS, GAME_HANDS, THRESHOLD_BOTS = 2027, 1_000, 500, 8
 TARGETS = {"call": 800, "raise": 1_500, "equity": 150}
+LEAST = TARGETS | {"blueprint": -40}
 OTHERS = (BetsPairs, "lookahead", "blueprint")
 
 
@@ -71,9 +72,11 @@ def measure():
 
 def _play(label, agent, rules, opponents):
     for opponent in opponents:
-        won, other = _match(agent, opponent, rules, HANDS, SEED)
+        won, other = _match(
+            agent, opponent, rules, HANDS * (6 if opponent == "blueprint" else 1), SEED
+        )
         what = f"{label}: from {other.name} (± {won.ci95:.0f})"
-        yield Figure(what, won.mbb_per_hand, "mbb/hand", at_least=TARGETS.get(other.name))
+        yield Figure(what, won.mbb_per_hand, "mbb/hand", at_least=LEAST.get(other.name))
 
 
 def _against_thresholds(bot, rules):

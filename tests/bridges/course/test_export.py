@@ -140,9 +140,24 @@ def test_a_search_that_the_clock_cuts_short_goes_on_at_the_next_turn(monkeypatch
     assert worths[0] < worths[-1] == full
 
 
-def test_it_keeps_to_the_blueprint_against_a_balanced_opponent():
+def test_it_rests_when_its_winnings_fall_short_of_the_promise():
+    paid, cheated = (exported("nus", adapt=True)[1]["WinningsTest"]() for _ in range(2))
+    for hand, luck in enumerate([3, -3] * 150):
+        paid.enter(hand, 0.8 + luck, promise=1)
+        cheated.enter(hand, -0.3 + luck, promise=1)
+    assert paid.rests_until == 0 < cheated.rests_until
+
+
+def test_the_blueprints_first_actions_have_chances_that_sum_to_one():
+    chance = exported("nus", adapt=True)[1]["preflop_chance"]
+    assert sum(chance(letter, 0) for letter in "fcr") == pytest.approx(1)
+    assert sum(chance("r" + letter, 1) for letter in "fcr") == pytest.approx(1)
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_it_keeps_to_the_blueprint_against_a_balanced_opponent(bare):
     rules, (_, members) = Rules.named("nus"), exported("nus", adapt=True)
-    bot = Seated(members, rules)
+    bot = Seated(members, rules, bare)
     play(bot, BlueprintBot, rules, hands=80)
     for _, arguments, action in bot.turns[-100:]:
         mix = members["blueprint_mix"](*members["read_observation"](*arguments)[:3])

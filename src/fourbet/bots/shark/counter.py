@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fourbet.bots.mixing import Mix, describe, describe_range, playable
+from fourbet.bots.shark.anchor import anchored
 from fourbet.bots.shark.bands import bands_on
 from fourbet.bots.shark.model import BayesianModel
 from fourbet.bots.shark.response import Response
@@ -27,6 +28,7 @@ class CounterDecision(NamedTuple):
     values: dict[str, float]  # by the name of each legal action, in big blinds more than folding
     weights: Floats  # the opponent's range
     public_weights: Floats  # the same, with the hands that our own cards block
+    anchor: float
 
     @property
     def action(self) -> Action:
@@ -34,12 +36,14 @@ class CounterDecision(NamedTuple):
 
     def explain(self) -> dict[str, Any]:
         cards = "the actual cards" if self.street >= TURN else "bands of equity"
+        search = f"A best response to the read, played out to the river on {cards}."
+        caution = " The read is rough, so it leaves sound play only for a clear gain."
         return {
             **describe(self.mix),
             "values": self.values,
             "range": describe_range(self.weights),
             "public_range": describe_range(self.public_weights),
-            "search": f"A best response to the read, played out to the river on {cards}.",
+            "search": search + caution * (self.anchor > 0),
         }
 
 
@@ -57,8 +61,8 @@ class Counter:
         """The big blinds per hand that the counter-strategy would win if the model were right."""
         return sum(response.expected_value for response in self._responses) / 2
 
-    def decide(self, view: View) -> CounterDecision:
-        """The view's history must be one of the tree's."""
+    def decide(self, view: View, sound: Mix = (1, 1, 1), anchor: float = 0) -> CounterDecision:
+        """The view's history must be one of the tree's. `anchor` is the weight of `sound` play."""
         spot = self._spots.by_history[view.history]
         start = view.history.rfind("/") + 1
         public = holes_without(view.board) * self._likelihoods(view, range(start))
@@ -79,8 +83,9 @@ class Counter:
         }
         # Calling wins a tie, and stands in for whatever a short stack rules out.
         mixes = {playable(_certain(index), view) for index in range(len(values))}
-        mix = max(mixes, key=lambda mix: (gains[mix.index(1)], mix[1]))
-        return CounterDecision(view.street, mix, values, before * since, public * since)
+        scores = anchored(gains, playable(sound, view), anchor)
+        mix = max(mixes, key=lambda mix: (scores[mix.index(1)], mix[1]))
+        return CounterDecision(view.street, mix, values, before * since, public * since, anchor)
 
     def _likelihoods(self, view: View, places: Sequence[int]) -> Floats:
         """How likely each hand was to make the opponent's moves at those places of the history."""

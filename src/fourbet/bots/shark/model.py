@@ -17,6 +17,7 @@ from fourbet.bots.shark.spots import KIND_COUNT, KINDS
 from fourbet.solver.lanes import Floats
 
 _MIN_LIKELIHOOD = np.float32(1e-9)  # no curve falls further behind, since opponents change
+_MIXING_MEMORY = 200  # answers
 _REFRESH_AFTER, _MAX_STALE = 0.1, 12  # a share of the hands so far, and a number of hands
 
 
@@ -47,7 +48,8 @@ class BayesianModel:
         self.hands = 0
         self.yes = _first_guess()  # [question, kind, band]; replaced when refreshed, never changed
         self._likelihoods = np.ones((2, KIND_COUNT, len(CURVES)), np.float32)
-        self._refreshed_at = 0
+        self._refreshed_at = self._answers = 0
+        self.mixing = 0.25  # the variance of an answer given the hand: 0 if the cards settle it
 
     def answer_probs(self, answers: Sequence[Answer]) -> Floats:
         """[answer, hand]: the probability that each hand would have given each answer."""
@@ -57,7 +59,10 @@ class BayesianModel:
         """`posterior` is the probability of each hand, given these answers and any showdown."""
         for answer in answers:
             # What the rest of the hand says that the opponent held, leaving this answer out.
-            bands = np.bincount(answer.bands, posterior, BANDS) / self._by_band(answer)
+            held, probs = np.bincount(answer.bands, posterior, BANDS), self._by_band(answer)
+            self._answers = min(self._answers + 1, _MIXING_MEMORY)
+            self.mixing += (float(held @ (probs * (1 - probs))) - self.mixing) / self._answers
+            bands = held / probs
             yes = CURVES @ (bands / bands.sum()).astype(np.float32)
             likelihoods = self._likelihoods[answer.question, answer.kind]
             likelihoods *= yes if answer.is_yes else 1 - yes

@@ -7,6 +7,7 @@ from typing import Any
 from fourbet.bots.blueprint import BlueprintBot
 from fourbet.bots.champion import THINK_MS, Champion
 from fourbet.bots.mixing import require_heads_up
+from fourbet.bots.shark.anchor import anchor_weight
 from fourbet.bots.shark.counter import Counter, CounterDecision, warm_up
 from fourbet.bots.shark.cusum import WinningsTest, luck_of_cards
 from fourbet.bots.shark.evidence import decisions_in, possible_hands
@@ -15,11 +16,8 @@ from fourbet.bots.shark.spots import spots_of
 from fourbet.game.actions import Action
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, HandEnded, HandStarted, Showdown, Shown, View
-from fourbet.solver.blueprint import load_blueprint
 
-_MIN_EXPECTED_VALUE = (
-    0.25  # big blinds per hand. A rough model finds about this in a sound player too.
-)
+_MIN_EXPECTED_VALUE = 0.15  # big blinds per hand. A rough model finds this much in anyone.
 
 
 class Shark:
@@ -38,8 +36,8 @@ class Shark:
         sound: Callable[[Rules, int], BlueprintBot] | None = None,
         weights: Path | None = None,
     ) -> None:
-        self._weights = weights
-        self._blueprint = blueprint = load_blueprint(rules, weights)
+        self._blueprint_bot = BlueprintBot(rules, seed, weights)
+        blueprint = self._blueprint_bot.blueprint
         self._rules, self._spots = rules, spots_of(blueprint.rules)
         self._deepest = float(self._spots.streets[-1].tree.stake.max())
         self.sound = sound(rules, seed) if sound else Champion(rules, seed, weights, think_ms)
@@ -50,14 +48,6 @@ class Shark:
         self._decision: CounterDecision | None = None
         warm_up(blueprint.rules)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A copy shares the weights, and keeps the read."""
-        return {name: value for name, value in vars(self).items() if name != "_blueprint"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._blueprint = load_blueprint(self._rules, self._weights)
-
     @property
     def is_countering(self) -> bool:
         """Whether it has left sound play for this hand."""
@@ -67,7 +57,9 @@ class Shark:
         require_heads_up(view)
         spot = self._spots.by_history.get(view.history)
         if self._counter and spot and spot.seat == view.seat:
-            self._decision = self._counter.decide(view)
+            mixing = self._read.hypothesis.model.mixing
+            anchor = anchor_weight(self._counter.expected_value, mixing)
+            self._decision = self._counter.decide(view, self._blueprint_bot.mix(view), anchor)
             return self._decision.action
         self._decision = None
         return self.sound.act(view)
@@ -109,7 +101,9 @@ class Shark:
         )
         if decisions:
             self._read.learn(
-                self._blueprint, decisions, possible_hands(hand.hole, end.board, self._shown, order)
+                self._blueprint_bot.blueprint,
+                decisions,
+                possible_hands(hand.hole, end.board, self._shown, order),
             )
 
     def _stance(self) -> str:

@@ -17,7 +17,7 @@ MAX_BYTES = 5_000_000
 
 _AGENT = Path(__file__).with_name("agent")
 _BLUEPRINT_PARTS = ("cards", "tables", "betting", "blueprint")
-_ADAPTIVE_PARTS = ("bands", "habits", "model", "response", "adaptive")
+_ADAPTIVE_PARTS = ("bands", "habits", "model", "response", "caution", "adaptive")
 _RULE = "# " + "-" * 98
 _ZIP_DATE = (1980, 1, 1, 0, 0, 0)  # so that the same agent makes the same zip
 _ZIP_COMMENT = b"Exported by fourbet"

@@ -7,11 +7,12 @@ holds the probabilities of fold, call and raise by betting history and cluster.
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import random
 from typing import Any
 
-from fourbet.bridges.course.agent.betting import Node, Observation
+from fourbet.bridges.course.agent.betting import Node, Observation, steps_to
 from fourbet.bridges.course.agent.cards import ahead_after_next_card, hands_ahead, starting_hand
 from fourbet.bridges.course.agent.tables import TABLES, data, table
 
@@ -31,7 +32,9 @@ class BlueprintAgent:
         (letter,) = self._random.choices("fcr", blueprint_mix(turn.node, turn.hole, turn.board))
         return letter if letter in turn.choices else "c"
 
-    def see_result(self, state: dict[str, Any], hand_info: list[Any], uuid: str) -> None:
+    def see_result(
+        self, state: dict[str, Any], hand_info: list[Any], uuid: str, winners: list[Any]
+    ) -> None:
         """The blueprint learns nothing in play."""
 
 
@@ -42,6 +45,21 @@ def blueprint_mix(node: Node, hole: tuple[int, ...], board: tuple[int, ...]) -> 
     place = data("rows")[node.history] * data("clusters")[street] + cluster
     mix: list[int] = data("mixes")[table(f"strategy {street} {texture}")[place]]
     return mix
+
+
+@functools.lru_cache(maxsize=None)
+def preflop_chance(history: str, seat: int) -> float:
+    """The probability that the blueprint takes that seat's actions in this pre-flop `history`."""
+    steps = [(node, letter) for node, letter in steps_to(history) if node.seat == seat]
+    holes = {starting_hand(hole): hole for hole in itertools.combinations(range(52), 2)}
+    total = 0.0
+    for low, high in holes.values():
+        chance = 6.0 if low // 4 == high // 4 else 4.0 if low % 4 == high % 4 else 12.0
+        for node, letter in steps:
+            mix = blueprint_mix(node, (low, high), ())
+            chance *= mix["fcr".index(letter)] / sum(mix)
+        total += chance
+    return total / HOLE_COUNT
 
 
 def find_bucket(hole: tuple[int, ...], board: tuple[int, ...]) -> tuple[int, int]:

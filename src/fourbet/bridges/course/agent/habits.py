@@ -17,14 +17,17 @@ from fourbet.bridges.course.agent.betting import Node
 
 # A curve's width in equity, its floor and its ceiling; and how common we expect such curves to be.
 FORMS = {
-    (0.012, 0, 1): 0.3,
-    (0.04, 0, 1): 0.25,
+    (0.012, 0, 1): 0.27,
+    (0.04, 0, 1): 0.21,
     (0.1, 0, 1): 0.1,
-    (0.025, 0.08, 1): 0.08,
-    (0.025, 0.22, 1): 0.08,
-    (0.04, 0, 0.6): 0.07,
-    (0.04, 0.08, 0.88): 0.07,
-    (0.08, 0.33, 0.7): 0.05,
+    (0.025, 0.08, 1): 0.07,
+    (0.025, 0.22, 1): 0.07,
+    (0.04, 0, 0.6): 0.06,
+    (0.04, 0.08, 0.88): 0.06,
+    (0.08, 0.33, 0.7): 0.04,
+    (0.1, 0.15, 0.95): 0.05,
+    (0.06, 0.5, 1): 0.035,
+    (0.08, 0, 0.3): 0.035,
 }
 THRESHOLDS = (-1, *EDGES[1:-1], 2)  # at either end, the cards make no difference
 SLIP, MIN_SLIP = 0.006, 0.0003  # nothing is impossible, but a slip most likely suits the cards

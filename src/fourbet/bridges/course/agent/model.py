@@ -17,6 +17,7 @@ from fourbet.bridges.course.agent.habits import (
 from fourbet.bridges.course.agent.tables import data
 
 MEMORY = 0.997  # what is left of old evidence after each new piece, since opponents change
+MIXING_MEMORY = 200  # answers
 REFRESH_AFTER, MAX_STALE = 0.1, 15  # a share of the hands so far, and a number of hands
 
 
@@ -27,7 +28,8 @@ class Answer(NamedTuple):
 
 class HabitModel:
     def __init__(self) -> None:
-        self.hands = self._refreshed_at = 0
+        self.hands = self._refreshed_at = self._answers = 0
+        self.mixing = 0.25  # the variance of an answer given the hand: 0 if the cards settle it
         self._fits: dict[Topic, list[float]] = {}  # how well each curve explains a question
         self.forecast = Posterior(self._fits)
 
@@ -39,6 +41,9 @@ class HabitModel:
             seen[answer.question.street] = times(seen[answer.question.street], by_band)
         held = infer_bands(seen)
         for answer, by_band in zip(answers, probs):
+            variance = dot(normalised(held[answer.question.street]), [p * (1 - p) for p in by_band])
+            self._answers = min(self._answers + 1, MIXING_MEMORY)
+            self.mixing += (variance - self.mixing) / self._answers
             # What the rest of the hand says that it held, leaving out this answer.
             bands = list(map(operator.truediv, held[answer.question.street], by_band))
             self._weigh(answer, normalised(bands))

@@ -56,7 +56,7 @@ class CustomPlayer(BasePokerPlayer):  # type: ignore[misc]
 
     def receive_round_result_message(self, winners: Any, hand_info: Any, round_state: Any) -> None:
         try:
-            agent_of(self).see_result(round_state, hand_info, self.uuid)
+            agent_of(self).see_result(round_state, hand_info, self.uuid, winners)
         except Exception:
             report_failure()
 

@@ -44,7 +44,8 @@ class Response:
         dealt = data("starting bands")
         return dot(dealt, self._value(root_node(), 0, dealt, data("departures")[0], 0))
 
-    def choose(self, seen: Observation, deadline: float) -> str:
+    def action_values(self, seen: Observation, deadline: float) -> dict[str, float]:
+        """In big blinds, by the letter of each action that is worth taking."""
         self._street_in_play, self._deadline = seen.node.street, deadline
         reach = data("starting bands")
         for node, letter in steps_to(seen.node.history):
@@ -53,9 +54,10 @@ class Response:
             if node.after[letter].street > node.street:
                 reach = carry_forward(reach, node.street)
         ours, now = [prospect(seen.hole, seen.board)], seen.node
-        return max(
-            seen.choices, key=lambda a: self._value(now.after[a], now.street, reach, ours, 0)
-        )
+        return {
+            letter: self._value(now.after[letter], now.street, reach, ours, 0)[0] / sum(reach)
+            for letter in seen.choices
+        }
 
     def _value(
         self, node: Node, street: int, reach: Vector, prospects: list[Vector], rare: float
