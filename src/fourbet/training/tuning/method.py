@@ -29,6 +29,7 @@ class Trial(NamedTuple):
     players: tuple[Values | str, ...]  # configurations of the bot, or other bots by name
     hands: int
     seed: int
+    is_one_game: bool = False  # so the seats never rotate, and the players have time to adapt
 
 
 Play = Callable[[Sequence[Trial]], list[list[BotResult]]]  # by trial, then by player

@@ -5,13 +5,16 @@ import numpy as np
 from fourbet.training.tuning.method import State
 from fourbet.training.tuning.table import DuelTables, Points, TableMethod, learners_at
 
-SPREAD = 0.12  # of a change, as a share of the parameter's range
-SURVIVORS = (4, 2)  # at most, in each retest
-STANDARD_ERRORS = 1.5  # by which a change must lead in the retests
+SPREAD = 0.08  # of a change, as a share of the parameter's range
+SURVIVORS = 3  # at most, in the retest
+STANDARD_ERRORS = 2.0  # by which the challenger must lead
 
 
 class Perturb(TableMethod):
-    """Half of a round's tables try every change; the rest retest the leaders, on fresh deals."""
+    """A round tries every change and retests the leaders. Then the best one challenges the base."""
+
+    # In short games, raising more pays until the opponents notice, and small steps drift that way.
+    HAS_LONG_GAMES = True
 
     def begin_search(self, start: Points) -> State:
         return {"base": start.tolist()}
@@ -19,37 +22,21 @@ class Perturb(TableMethod):
     def search(
         self, state: State, tables: DuelTables, rng: np.random.Generator
     ) -> tuple[State, Points]:
-        base, quarter = np.array(state["base"]), len(self.sizes) // 4
-        first, *retests = (
-            self.sizes[: 2 * quarter],
-            self.sizes[2 * quarter : -quarter],
-            self.sizes[-quarter:],
-        )
+        base, sixth = np.array(state["base"]), len(self.sizes) // 6
+        first, retest = self.sizes[: 2 * sixth], self.sizes[2 * sixth : 3 * sixth]
         trials = np.array([_changed(base, rng) for _ in range(learners_at(first))])
         leads = tables.duel(trials, np.tile(base, (len(trials), 1)), first)
-        most_noise = np.sqrt(np.mean(leads**2))  # of one duel, if no change mattered
-        retested: list[list[float]] = [[] for _ in trials]  # the first lead chose it, so is biased
-        ahead = list(range(len(trials)))
-        for sizes, most in zip(retests, SURVIVORS, strict=True):
-            ahead = sorted((at for at in ahead if leads[at] > 0), key=lambda at: -leads[at])[:most]
-            if not ahead:
-                return state, base
-            seated = np.resize(ahead, learners_at(sizes))
-            fresh = tables.duel(trials[seated], np.tile(base, (len(seated), 1)), sizes)
-            for at in ahead:
-                retested[at] += fresh[seated == at].tolist()
-                leads[at] = fresh[seated == at].mean()
-        best = max(ahead, key=lambda at: np.mean(retested[at]))
-        error = min(most_noise, _scatter(retested)) / np.sqrt(len(retested[best]))
-        if leads[best] > 0 and np.mean(retested[best]) > STANDARD_ERRORS * error:
-            return {"base": trials[best].tolist()}, trials[best]
+        ahead = [at for at in np.argsort(-leads)[:SURVIVORS] if leads[at] > 0]
+        if not ahead:
+            return state, base
+        seated = np.resize(ahead, learners_at(retest))
+        fresh = tables.duel(trials[seated], np.tile(base, (len(seated), 1)), retest)
+        best = trials[max(ahead, key=lambda at: leads[at] + fresh[seated == at].sum())]
+        # The leads so far chose the challenger, and so flatter it. Only the challenge counts.
+        leads = tables.challenge(best, base, self.sizes[3 * sixth :])
+        if leads.mean() > STANDARD_ERRORS * leads.std(ddof=1) / np.sqrt(len(leads)):
+            return {"base": best.tolist()}, best
         return state, base
-
-
-def _scatter(repeats: list[list[float]]) -> float:
-    """The standard deviation of a duel, pooled over the repeats of each."""
-    squares = sum(np.var(leads) * len(leads) for leads in repeats if leads)
-    return float(np.sqrt(squares / sum(len(leads) - 1 for leads in repeats if leads)))
 
 
 def _changed(base: Points, rng: np.random.Generator) -> Points:

@@ -49,7 +49,8 @@ class DuelTables:
             hands, seed = size * math.ceil(self._hands / size), draw_seed(self._rng)
             for side in (firsts, seconds):
                 players = [*map(self._method.values, side[duels]), *regulars]
-                trials.append(Trial(tuple(players[at] for at in order), hands, seed))
+                seated = tuple(players[at] for at in order)
+                trials.append(Trial(seated, hands, seed, self._method.HAS_LONG_GAMES))
             seatings.append((duels, np.argsort(order), regulars[0] is self._recent[0]))
         results = self._play(trials)
         leads = np.zeros(len(firsts))
@@ -62,6 +63,26 @@ class DuelTables:
                 scale = math.sqrt(len(seats) / FULL_TABLE)
                 leads[pair] = scale * (one[seat].mbb_per_hand - twin[seat].mbb_per_hand)
         return leads
+
+    def challenge(self, first: Points, second: Points, sizes: Sequence[int]) -> NDArray[np.float64]:
+        """Several measures of the first's lead, each on fresh deals.
+
+        In self-play the two take alternate seats, so that every seat adds to the measure.
+        """
+        if self._method.task.against:
+            count = learners_at(sizes)
+            return self.duel(np.tile(first, (count, 1)), np.tile(second, (count, 1)), sizes)
+        sides = self._method.values(first), self._method.values(second)
+        trials = []
+        for size in sizes:
+            hands, seed = math.ceil(self._hands), draw_seed(self._rng)
+            for pair in (sides, sides[::-1]):
+                trials.append(Trial(pair * (size // 2), hands, seed, self._method.HAS_LONG_GAMES))
+        won = [
+            math.sqrt(len(bots) / FULL_TABLE) * np.mean([bot.mbb_per_hand for bot in bots[::2]])
+            for bots in self._play(trials)
+        ]
+        return np.subtract(won[::2], won[1::2])
 
     def _regulars(self, count: int) -> list[Values | str]:
         """The latest best, and as many as fit of: its styles, other bots and earlier bests."""
@@ -78,6 +99,8 @@ class DuelTables:
 
 class TableMethod(Method):
     """Keeps the recent bests, and leaves the search itself to a subclass."""
+
+    HAS_LONG_GAMES = False  # a trial is one game, and not a short one for each turn of the seats
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)

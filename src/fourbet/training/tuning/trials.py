@@ -53,6 +53,7 @@ def _play_trial(job: tuple[Shared[_Cast], Trial]) -> list[BotResult]:
         else cast.bot.with_options(parameters=player)
         for player in trial.players
     ]
-    config = MatchConfig(cast.rules, trial.hands, trial.seed, aivat=False)
+    game_hands = trial.hands if trial.is_one_game else None
+    config = MatchConfig(cast.rules, trial.hands, trial.seed, game_hands)
     rounds = in_rounds(config, len(bots), map(play_game, config.games(bots)))
     return conclude(bots, config, list(rounds)).bots
