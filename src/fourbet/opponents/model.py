@@ -71,6 +71,7 @@ class OpponentModel:
         self._betting: Betting | None = None
         self._encoder = FeatureEncoder([])
         self._showdown = Showdown(())
+        self.last_forecast: Forecast | None = None  # of the latest action, if it learned from that
         made_hands(rules.showdown)  # now, and not while a bot is on the clock
 
     def observe(self, event: Event) -> None:
@@ -128,8 +129,11 @@ class OpponentModel:
     def _learn(self, action: Action) -> None:
         betting, encoder, taken = self._in_play(), self._encoder, ACTIONS.index(action)
         player, spot = self._seated[betting.seat or 0], encoder.spot(betting)
+        self.last_forecast = None
         if betting.street >= self._from_street:
-            player.correction.learn(*self._predict(encoder, betting), taken)
+            hidden, probs = self._predict(encoder, betting)
+            self.last_forecast = Forecast(*probs.tolist())
+            player.correction.learn(hidden, probs, taken)
         player.profile.note_action(spot, surprise(self._net.usual, spot, taken))
         player.count(action, priced=betting.to_call > 0)
         encoder.note(betting, action)

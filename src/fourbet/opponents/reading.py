@@ -31,9 +31,10 @@ class Reader:
         self._by_player: defaultdict[int, Tendencies] = defaultdict(Tendencies)
         self._start_hand(HandStarted(0, (), tuple(range(MAX_SEATS)), ()))
 
-    def observe(self, event: Event) -> None:
+    def observe(self, event: Event, expected: Shares | None = None) -> None:
+        """An action is read against what was `expected`, or else against the player's counts."""
         if type(event) is ActionTaken:
-            self._note(event.seat, event.action)
+            self._note(event.seat, event.action, expected)
         elif type(event) is StreetDealt:
             self._board, self._cap = event.board, self._rules.max_raises[event.street]
             self.raises = 0
@@ -59,10 +60,11 @@ class Reader:
         self._tendencies = [self._by_player[player] for player in event.players]
         self._hole, self._board, self._cap = event.hole, (), self._rules.max_raises[0]
 
-    def _note(self, seat: int, action: Action) -> None:
+    def _note(self, seat: int, action: Action, expected: Shares | None) -> None:
         turn, tendencies = self._turn(seat, self.raises), self._tendencies[seat]
         if action is not FOLD:
-            self.observed[seat] += (ObservedAction(self._board, tendencies.shares[turn], action),)
+            shares = expected.rounded() if expected else tendencies.shares[turn]
+            self.observed[seat] += (ObservedAction(self._board, shares, action),)
             self.acted[seat] = True
             if action is RAISE:
                 self.raises += 1

@@ -27,6 +27,9 @@ class Shares(NamedTuple):
     folds: float
     raises: float
 
+    def rounded(self) -> "Shares":
+        return Shares(_STEP * round(self.folds / _STEP), _STEP * round(self.raises / _STEP))
+
 
 # What is assumed of a stranger: a fairly tight player who bets good hands.
 USUAL = {
@@ -68,7 +71,7 @@ class Tendencies:
         folds = (self._folds[turn] + _TURNS_ASSUMED * usual.folds) / turns
         raises = (self._raises[turn] + _TURNS_ASSUMED * usual.raises) / turns
         if _differs(folds, held.folds, turns) or _differs(raises, held.raises, turns):
-            self.shares[turn] = Shares(_STEP * round(folds / _STEP), _STEP * round(raises / _STEP))
+            self.shares[turn] = Shares(folds, raises).rounded()
 
 
 def _differs(seen: float, held: float, turns: int) -> bool:

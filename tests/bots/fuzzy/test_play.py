@@ -17,12 +17,20 @@ from fourbet.game.actions import CALL, FOLD, RAISE, STREETS
 
 RULES = Rules(time_limit=600)
 BOARD, NUTS, DRAW, AIR = "KsQs7d2h9c", "KdKh", "AsTs", "4c3d"
+ADAPTATION = """
+Slowplay:   par 0.60, step 0.04, most 0.15
+Bluff:      par 0.22, step 0.06, most 0.25
+SemiBluff:  par 0.20, step 0.04, most 0.20
+CheckRaise: par 0.55, step 0.06, most 0.20
+ValueBet:   par 0.85, step 0.01, most 0.03
+FreeRide:   par 0.40, step 0.01, most 0.03
+"""
 
 
 def book_that_wants(*plans, more=""):
     """The shipped sets, but it limps with any hand and wants these plans, in order."""
     text = SHIPPED.read_text("utf-8")
-    text = text[: text.index("# THE PLANS")] + text[text.index("# ADAPTATION") :]
+    text = text[: text.index("# THE PLANS")] + ADAPTATION
     text = re.sub(r"open \S+ +raise \S+ +limp \S+", "open 0, raise 0, limp 1,", text)
     text = re.sub(r"(?m): +bet .*", ": bet 0.75, donk 0.8, raise 0.8, reraise 0.9, keep 0.7", text)
     names = ("high", "good", "fair")

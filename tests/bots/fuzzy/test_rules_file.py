@@ -55,9 +55,9 @@ def test_a_mistake_is_reported_with_its_line(line, complaint):
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        (b"", "line 1: Fuzzy rules start with 'version 1'"),
+        (b"", "line 1: Fuzzy rules start with 'version 2'"),
         (b"# Mine\nBluff bars Bluff", "line 2: Fuzzy rules start with"),
-        (b"version 2\nanything new", "newer fourbet"),
+        (b"version 3\nanything new", "newer fourbet"),
         (b"version 1", "no line for early"),
         (TEXT.encode() + bytes(1), "Save it again as UTF-8"),
         (b"#" * (MAX_BYTES + 1), "is over 64 KB"),

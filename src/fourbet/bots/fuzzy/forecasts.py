@@ -9,6 +9,7 @@ from fourbet.game.actions import CALL, RAISE
 from fourbet.game.rules import Rules
 from fourbet.game.view import Event, HandStarted, View
 from fourbet.opponents.model import Forecast, OpponentModel, Style
+from fourbet.opponents.tendencies import Shares
 
 # What stands in for the net, when it is left out.
 _FACING_A_BET, _CHECKED_TO = Forecast(0.33, 0.52, 0.15), Forecast(0.0, 0.7, 0.3)
@@ -45,6 +46,11 @@ class Forecaster:
         if type(event) is HandStarted:
             self._players = event.players
         self._model.observe(event)
+
+    def expected_shares(self) -> Shares | None:
+        """How likely the net had thought a fold and a raise, before the latest action."""
+        forecast = self._model.last_forecast
+        return Shares(forecast.fold, forecast.bet) if forecast and self._uses_net else None
 
     def table_style(self, own_seat: int) -> Style:
         """The mean of the others who were dealt in."""

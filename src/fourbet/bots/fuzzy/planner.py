@@ -25,10 +25,12 @@ class Planner:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self.shifts = dict.fromkeys(Plan, 0.0)
+        self.sinking_of_bluffs = 0.0  # beyond their own shifts
 
     def desirability(self, plan: Plan) -> Sets:
         """The plan's sets, as they have shifted."""
-        shift = round(self.shifts[plan], 3)  # so that the engine has often drawn them before
+        shift = self.shifts[plan] - self.sinking_of_bluffs * (plan in (Plan.BLUFF, Plan.SEMI_BLUFF))
+        shift = round(shift, 3)  # so that the engine has often drawn them before
         return {name: _shifted(each, shift) for name, each in self._book.sets[plan].items()}
 
     def choose(self, inputs: Mapping[str, float], barred: frozenset[Plan]) -> Choice:
@@ -52,4 +54,4 @@ class Planner:
         self.shifts = {each: _FADE * shift for each, shift in self.shifts.items()}
         if row := self._book.rows.get(plan):
             shift = self.shifts[plan] + row["step"] * (met_its_aim - row["par"])
-            self.shifts[plan] = min(max(shift, -row["most"]), row["most"])
+            self.shifts[plan] = min(max(shift, -row["most"]), row.get("rise", row["most"]))

@@ -13,6 +13,7 @@ from fourbet.bots.fuzzy.explanation import (
     explain_start,
 )
 from fourbet.bots.fuzzy.forecasts import Forecaster
+from fourbet.bots.fuzzy.limpers import LimpCounter, adapted_rows, sinking_of_bluffs
 from fourbet.bots.fuzzy.planner import Choice, Planner
 from fourbet.bots.fuzzy.plans import Round
 from fourbet.bots.fuzzy.preflop import judge_start
@@ -57,6 +58,7 @@ class Fuzzy:
         self._seed, self._adapts, self._has_bars = seed, adaptation, bars
         self._reader, self._planner = Reader(rules), Planner(self._book)
         self._forecaster = Forecaster(rules, self._book, net)
+        self._limps, self._rows = LimpCounter(), self._book.rows
         self._hands = 0
         self._recap: Recap | None = Recap()  # until it is told of a hand
         self._barred = frozenset[Plan]()
@@ -72,9 +74,14 @@ class Fuzzy:
             self._hear(event)
 
     def _hear(self, event: Event) -> None:
-        self._reader.observe(event)
         self._forecaster.observe(event)
+        self._reader.observe(event, self._forecaster.expected_shares())
+        self._limps.observe(event)
         if type(event) is HandStarted:
+            if self._adapts:
+                rows, limping = self._book.rows, self._limps.share
+                self._rows = adapted_rows(rows, limping)
+                self._planner.sinking_of_bluffs = sinking_of_bluffs(rows, limping)
             self._hands += 1
             self._barred, self._round = frozenset(), None
         elif self._round and type(event) is ActionTaken:
@@ -108,7 +115,7 @@ class Fuzzy:
         }
 
     def _before_the_flop(self, view: View) -> PlannedAction:
-        start = judge_start(view, self._reader, self._book.rows)
+        start = judge_start(view, self._reader, self._rows)
         if self._round is None:
             unplayed = Plan.FOLD if view.to_call else Plan.FREE_RIDE
             plays = start.rank <= start.playing
@@ -122,7 +129,7 @@ class Fuzzy:
         return PlannedAction(0, wish, reason, inputs, Choice(plan, {}, [], self._barred))
 
     def _after_the_flop(self, view: View) -> PlannedAction:
-        limits = self._book.rows[STREETS[view.street]]
+        limits = self._rows[STREETS[view.street]]
         stakes = weigh_stakes(view, self._reader, limits)
         if self._round and self._last:
             wish, reason = self._round.wish(stakes, limits)

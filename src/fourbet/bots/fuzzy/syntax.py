@@ -15,7 +15,7 @@ from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.errors import MalformedError
 from fourbet.text import read_text
 
-VERSION = 1
+VERSION = 2  # version 1 lacks the row for limpers, and a plan's rise
 MAX_BYTES = 2**16  # many more rules would slow a decision down
 _NARROWEST_OUTPUT = 0.02
 _KEYWORDS = {"if", "is", "not", "and", "or", "then"}
@@ -145,8 +145,10 @@ class _Draft:
             if cell in row:
                 raise MalformedError(f"It sets {cell} twice. Remove one.")
             row[cell] = statement.number(cell, cells[cell])
-        if missing := [cell for cell in cells if cell not in row]:
+        if missing := [cell for cell in cells if cell not in {*row, *words.OPTIONAL_SETTINGS}]:
             raise MalformedError(f"It lacks {missing[0]}. Write {_form_of(name, cells)}.")
+        if name == words.LIMPERS and row["from"] >= row["to"]:
+            raise MalformedError("Make 'from' less than 'to'.")
         self.rows[name] = row
 
     def _claim(self, what: str, statement: Statement) -> None:
@@ -174,4 +176,5 @@ def _blaming(label: str, statement: Statement) -> Iterator[None]:
 
 
 def _form_of(row: str, cells: Iterable[str]) -> str:
-    return f"'{row}: {', '.join(f'{cell} N' for cell in cells)}'"
+    needed = (f"{cell} N" for cell in cells if cell not in words.OPTIONAL_SETTINGS)
+    return f"'{row}: {', '.join(needed)}'"

@@ -66,6 +66,17 @@ LIMITS: dict[str, Range] = {
     "reraise": UNIT,
     "keep": (0, 2),
 }
-ADAPTING: dict[str, Range] = {"par": UNIT, "step": UNIT, "most": (0, 0.5)}
+ADAPTING: dict[str, Range] = {"par": UNIT, "step": UNIT, "most": (0, 0.5), "rise": (0, 0.5)}
+OPTIONAL_SETTINGS = {"rise"}
+LIMPERS = "limpers"
+AMONG_LIMPERS: dict[str, Range] = {
+    "from": UNIT,
+    "to": UNIT,
+    "reraise": (0, 10),
+    "call": (0, 10),
+    "turn": (0, 10),
+    "river": (0, 10),
+    "bluffs": (0, 0.5),
+}
 NEEDED_ROWS = dict.fromkeys(POSITIONS, STARTING) | dict.fromkeys(STREETS[1:], LIMITS)
-ROWS = NEEDED_ROWS | dict.fromkeys(map(str, Plan), ADAPTING)
+ROWS = NEEDED_ROWS | dict.fromkeys(map(str, Plan), ADAPTING) | {LIMPERS: AMONG_LIMPERS}
