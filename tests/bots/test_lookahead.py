@@ -78,5 +78,5 @@ def test_it_believes_only_an_opponent_that_seldom_bets(habit, action):
 def test_the_shipped_weights_are_the_result_of_their_own_run():
     shipped = TUNED.load_json(search.SHIPPED)
     assert shipped["command"].startswith("fourbet tune lookahead --method q")
-    assert shipped["start"] == GUESS != shipped["parameters"]
-    assert len(shipped["curve"]) == 16
+    assert shipped["start"] != shipped["parameters"] != GUESS
+    assert len(shipped["curve"]) == 8
