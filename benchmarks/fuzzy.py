@@ -19,7 +19,7 @@ from fourbet.game.actions import Action
 from fourbet.game.view import View
 from fourbet.workers import open_workers
 
-SEED = 71
+SEED = 72
 HANDS = {("ring", 6): 12_000, ("ring", 10): 20_000, ("equity", 6): 6_000, ("equity", 10): 10_000}
 TABLES = {"characters": ("novice", "novice", "station", "rock", "maniac"), "ring": ("ring",) * 5}
 GAMES = {

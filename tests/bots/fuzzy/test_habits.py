@@ -46,12 +46,22 @@ def test_it_bluffs_less_among_limpers():
     assert top_of_high(Caller) < top_of_high(Raiser) - 0.2
 
 
-def test_a_plan_rises_no_further_than_its_row_allows():
+def test_a_plan_sinks_only_past_its_slack_and_rises_no_further_than_its_row_allows():
     planner = Planner(parse_rulebook(TEXT))
-    planner.adapt(Plan.BLUFF, met_its_aim=False)
-    assert planner.shifts[Plan.BLUFF] < 0
-    planner.adapt(Plan.BLUFF, met_its_aim=True)
-    assert planner.shifts[Plan.BLUFF] == 0
+
+    def shift_after(rounds, met_its_aim):
+        for _ in range(rounds):
+            planner.adapt(Plan.BLUFF, met_its_aim)
+        return planner.shift(Plan.BLUFF)
+
+    assert shift_after(8, met_its_aim=False) == 0
+    assert shift_after(8, met_its_aim=False) < -0.02
+    assert shift_after(8, met_its_aim=True) == 0
+
+
+def test_the_explanation_shows_the_whole_shift():
+    plans = after_playing(Caller, 4, hands=8).explain()["sets"]["plans"]
+    assert plans["Bluff"]["shift"] == pytest.approx(-ROWS["limpers"]["bluffs"])
 
 
 def test_the_factors_come_in_by_degrees():

@@ -74,8 +74,8 @@ def _best(share: float) -> str:
 def explain_sets(book: Rulebook, planner: Planner) -> dict[str, Any]:
     return {
         "plans": {
-            str(plan): {"shift": shift, "sets": _corners(planner.desirability(plan))}
-            for plan, shift in planner.shifts.items()
+            str(plan): {"shift": planner.shift(plan), "sets": _corners(planner.desirability(plan))}
+            for plan in Plan
         },
         "inputs": {
             name: {"range": list(span), "sets": _corners(book.sets[name])}

@@ -9,7 +9,7 @@ from fourbet.bots.fuzzy.rulebook import Rulebook
 from fourbet.bots.fuzzy.vocabulary import PLAN_INPUTS, Plan
 
 THRESHOLD = 0.5
-_FADE = 0.995  # of every shift, each round: a plan that was dropped gets another chance in time
+_FADE = 0.995  # of every drift, each round: a plan that was dropped gets another chance in time
 
 _shifted = functools.lru_cache(maxsize=2048)(FuzzySet.shifted)
 
@@ -24,13 +24,18 @@ class Choice(NamedTuple):
 class Planner:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        self.shifts = dict.fromkeys(Plan, 0.0)
-        self.sinking_of_bluffs = 0.0  # beyond their own shifts
+        self._drifts = dict.fromkeys(Plan, 0.0)  # the fading sum of each plan's verdicts
+        self.sinking_of_bluffs = 0.0  # beyond their own drifts
+
+    def shift(self, plan: Plan) -> float:
+        """How far the plan's sets have moved. A drift within the slack is put down to luck."""
+        drift, slack = self._drifts[plan], self._book.rows.get(plan, {}).get("slack", 0.0)
+        shift = drift - min(max(drift, -slack), slack)
+        return shift - self.sinking_of_bluffs * (plan in (Plan.BLUFF, Plan.SEMI_BLUFF))
 
     def desirability(self, plan: Plan) -> Sets:
         """The plan's sets, as they have shifted."""
-        shift = self.shifts[plan] - self.sinking_of_bluffs * (plan in (Plan.BLUFF, Plan.SEMI_BLUFF))
-        shift = round(shift, 3)  # so that the engine has often drawn them before
+        shift = round(self.shift(plan), 3)  # so that the engine has often drawn them before
         return {name: _shifted(each, shift) for name, each in self._book.sets[plan].items()}
 
     def choose(self, inputs: Mapping[str, float], barred: frozenset[Plan]) -> Choice:
@@ -51,7 +56,7 @@ class Planner:
 
     def adapt(self, plan: Plan, met_its_aim: bool) -> None:
         """A plan's sets rise while it meets its aim more often than its par, and else they sink."""
-        self.shifts = {each: _FADE * shift for each, shift in self.shifts.items()}
+        self._drifts = {each: _FADE * drift for each, drift in self._drifts.items()}
         if row := self._book.rows.get(plan):
-            shift = self.shifts[plan] + row["step"] * (met_its_aim - row["par"])
-            self.shifts[plan] = min(max(shift, -row["most"]), row.get("rise", row["most"]))
+            drift = self._drifts[plan] + row["step"] * (met_its_aim - row["par"])
+            self._drifts[plan] = min(max(drift, -row["most"]), row.get("rise", row["most"]))

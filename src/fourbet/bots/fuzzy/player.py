@@ -158,7 +158,7 @@ class Fuzzy:
             self._barred = self._barred.union(self._book.bars[plan])
         if played.street and self._adapts:
             self._planner.adapt(plan, played.met_its_aim)
-            verdict, shift = "met" if played.met_its_aim else "missed", self._planner.shifts[plan]
+            verdict, shift = "met" if played.met_its_aim else "missed", self._planner.shift(plan)
             self._say(played.street, f"{plan} {verdict} its aim; its sets stand at {shift:+.3f}")
 
     def _say(self, street: int, news: str) -> None:

@@ -15,7 +15,7 @@ from fourbet.bots.fuzzy.vocabulary import Plan
 from fourbet.errors import MalformedError
 from fourbet.text import read_text
 
-VERSION = 2  # version 1 lacks the row for limpers, and a plan's rise
+VERSION = 2  # version 1 lacks the row for limpers, and a plan's rise and slack
 MAX_BYTES = 2**16  # many more rules would slow a decision down
 _NARROWEST_OUTPUT = 0.02
 _KEYWORDS = {"if", "is", "not", "and", "or", "then"}

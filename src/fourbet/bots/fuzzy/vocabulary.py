@@ -66,8 +66,14 @@ LIMITS: dict[str, Range] = {
     "reraise": UNIT,
     "keep": (0, 2),
 }
-ADAPTING: dict[str, Range] = {"par": UNIT, "step": UNIT, "most": (0, 0.5), "rise": (0, 0.5)}
-OPTIONAL_SETTINGS = {"rise"}
+ADAPTING: dict[str, Range] = {
+    "par": UNIT,
+    "step": UNIT,
+    "most": (0, 0.5),
+    "rise": (0, 0.5),
+    "slack": (0, 0.5),
+}
+OPTIONAL_SETTINGS = {"rise", "slack"}
 LIMPERS = "limpers"
 AMONG_LIMPERS: dict[str, Range] = {
     "from": UNIT,
