@@ -58,11 +58,10 @@ class BayesianModel:
     def learn(self, answers: Sequence[Answer], posterior: NDArray[np.floating]) -> None:
         """`posterior` is the probability of each hand, given these answers and any showdown."""
         for answer in answers:
-            # What the rest of the hand says that the opponent held, leaving this answer out.
             held, probs = np.bincount(answer.bands, posterior, BANDS), self._by_band(answer)
             self._answers = min(self._answers + 1, _MIXING_MEMORY)
             self.mixing += (float(held @ (probs * (1 - probs))) - self.mixing) / self._answers
-            bands = held / probs
+            bands = held / probs  # what the rest of the hand says, leaving this answer out
             yes = CURVES @ (bands / bands.sum()).astype(np.float32)
             likelihoods = self._likelihoods[answer.question, answer.kind]
             likelihoods *= yes if answer.is_yes else 1 - yes
