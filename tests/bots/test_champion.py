@@ -94,7 +94,8 @@ def test_advice_agrees_with_itself_on_unusual_lines(champion, hole, board, histo
 
 @pytest.mark.parametrize(("history", "is_rare"), [("r", False), ("c", True), ("cr", False)])
 def test_it_says_when_the_opponents_line_is_rare(champion, history, is_rare):
-    assert champion.analyse(view_of(STANDARD, "AsKd", "", history))["rare_line"] is is_rare
+    said = champion.analyse(view_of(STANDARD, "AsKd", "", history))
+    assert said["rare_line"] is is_rare and ("caveat" in said) is is_rare
 
 
 @pytest.mark.parametrize("think_ms", [0, -5, math.inf, math.nan])

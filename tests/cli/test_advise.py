@@ -69,3 +69,9 @@ def test_any_bot_can_be_asked(cli, bot):
     spot = ("AhAs", "--seats", 6, "--history", "ffrffc/c", "--board", "Ad7c2s", "--json")
     said = cli("advise", *spot, "--bot", bot).json
     assert said["fold"] == 0 and said["call"] + said["raise"] == pytest.approx(1)
+
+
+def test_it_says_when_its_mix_and_the_values_disagree(cli):
+    spot = "QsTh", "--board", "Jc6s2s3s", "--history", "ffrrrccc/rccc/rr"
+    assert "disagree" in cli("advise", *spot, "--seats", "6").out
+    assert "disagree" not in cli("advise", "AhAs", "--seats", "6").out

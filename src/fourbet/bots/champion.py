@@ -48,6 +48,14 @@ _CLOCK_GUARD = 0.85  # of the thinking time: what is left reads off the answer
 _REMEMBERED = 4096  # decisions, for AIVAT, which asks about them all after a game
 _MIN_ITERATIONS = 25  # fewer would play worse than the blueprint
 _RARE = 0.015  # of a range: an action that is taken less often tells little about the hand
+_RARE_LINE = (
+    "The agent almost never plays as the opponent has, so that range and the values are guesses."
+)
+_DISAGREEMENT = 0.5  # big blinds, between the best action's value and the mix's
+_DISAGREES = (
+    "The agent has had little practice in such a spot: its mix and the values disagree, and both "
+    "are rough."
+)
 
 
 class Champion:
@@ -143,12 +151,13 @@ class Champion:
     def analyse(self, view: View) -> dict[str, Any]:
         """Its mix; each action's big blinds, counted from a fold; and what the opponent holds.
 
-        On a `rare_line`, that range and so the values are guesses. A new search is not hurried
-        by the clock, so the answer is the same on any machine.
+        A `caveat` says when they are not to be trusted, as on a `rare_line`. A new search is not
+        hurried by the clock, so the answer is the same on any machine.
         """
         explanation = describe(playable(self.unhurried_mix(view), view))
         if len(view.stacks) > 2:
-            return explanation | analyse_table(self.table_resolver, view)
+            explanation |= analyse_table(self.table_resolver, view)
+            return explanation | ({"caveat": _DISAGREES} if _disagrees(explanation) else {})
         opposing = self._opposing(view, view.hole + view.board)
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
@@ -157,11 +166,13 @@ class Champion:
             values = dict(
                 zip(ACTION_NAMES[: len(view.legal)], (0.0, *(spent + won[1:])), strict=False)
             )
+        is_rare = self._is_in_tree(view) and self._is_rare(view)
         return explanation | {
             "values": {name: float(value) for name, value in values.items()},
             "range": describe_range(opposing),
             "search": search,
-            "rare_line": self._is_in_tree(view) and self._is_rare(view),
+            "rare_line": is_rare,
+            **({"caveat": _RARE_LINE} if is_rare else {}),
         }
 
     def _is_rare(self, view: View) -> bool:
@@ -192,6 +203,12 @@ class Champion:
 
     def _is_in_tree(self, view: View) -> bool:
         return view.history in self._tree[view.street].index
+
+
+def _disagrees(explanation: dict[str, Any]) -> bool:
+    mix, values = explanation["mix"], explanation["values"]
+    mean = sum(mix[name] * value for name, value in values.items())
+    return bool(max(values.values()) - mean > _DISAGREEMENT)
 
 
 def _as_mix(probs: NDArray[np.floating]) -> Mix:

@@ -58,11 +58,8 @@ def advise(
         results.print(f"From {answer['search']}.", style="dim")
     if "trials" in answer:
         results.print(f"From asking {bot} {answer['trials']} times.", style="dim")
-    if answer.get("rare_line"):
-        results.print(
-            "The agent almost never plays as the opponent has, so that range and the values are "
-            "guesses."
-        )
+    if "caveat" in answer:
+        results.print(answer["caveat"])
 
 
 def _show_actions(view: View, answer: Mapping[str, Any]) -> None:

@@ -39,6 +39,8 @@ def show_mix(view: View, thought: Mapping[str, Any]) -> None:
         value = thought["values"].get(name)
         gain = "" if value is None or name == "fold" else f", {value:+.2f} big blinds over folding"
         say(f"    {labels[name]:<14}{thought['mix'][name]:>4.0%} of the time{gain}")
+    if "caveat" in thought:
+        say(f"    {thought['caveat']}")
 
 
 def show_review(hand: OwnHand | None) -> None:

@@ -22,10 +22,11 @@ export function thought(told, context) {
     chances.length > 0 && figures(chances.map((key) => [CHANCES[key], (told.rough ? tenth : chance)(told[key])])),
     told.mix && part("Action mix", mixBar(told.mix), mixKey(told.mix, context.labels)),
     told.values && values(told, context),
+    told.caveat && el("p.notice.small", told.caveat),
     told.terms && lookaheadTerms(told, context),
     told.raise?.terms && ringTerms(told, context),
     told.read?.length > 0 && part("Its read", el("ul", told.read.map((sentence) => el("li", sentence)))),
-    told.range && range(told.range, told.range_of ? `the ${told.range_of} seat’s` : context.rival),
+    told.range && range(told.range, told.range_of ? `one range: ${told.range_of}` : `${context.rival} range`),
     told.search && part("Search", el("p.muted.small", capitalised(told.search))),
   );
 }
@@ -42,12 +43,12 @@ function values({ values: byAction, rough }, { action, labels }) {
 }
 
 /** Colour goes by the chance of one combination, or offsuit hands would outshine the rest. */
-function range(chances, rival) {
+function range(chances, whose) {
   const density = (hand) => (chances[hand] ?? 0) / COMBINATIONS[hand[2]];
   const densest = Math.max(...HANDS.map(density));
   const caption = el("p.muted.small.caption", "Brighter is likelier, for each pair of cards.");
   const point = (hand) => (caption.textContent = `${hand}: ${percent(chances[hand] ?? 0, 2)} of the range.`);
-  const title = `The read of ${rival} range`;
+  const title = `The read of ${whose}`;
   const grid = new RangeGrid(title, { point }).draw((hand) => {
     const heat = density(hand) / densest;
     return { fill: flat(`rgb(196 134 24 / ${heat})`), lit: heat > 0.15 };

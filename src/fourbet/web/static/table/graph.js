@@ -4,7 +4,7 @@ import { el, svg } from "../shared/dom.js";
 import { number } from "../shared/format.js";
 
 const [WIDTH, HEIGHT] = [360, 180];
-const [LEFT, RIGHT, TOP, BOTTOM] = [42, 352, 8, 160];
+const [LEFT, RIGHT, TOP, BOTTOM] = [42, 342, 8, 160];
 
 /** `won` and `adjusted` are running totals, from zero before the first hand. */
 export function graph(won, adjusted, names = ["Chips won", "With luck taken out"]) {
