@@ -1,5 +1,7 @@
 """How close the lower bound for a black box comes to the truth, at the default number of hands."""
 
+import functools
+
 import numpy as np
 
 import fourbet
@@ -38,8 +40,13 @@ class Thresholds:
         return view.legal[min(max(group, not view.to_call), len(view.legal) - 1)]
 
     def strategy(self, board, histories):
-        is_free = [not node_at(self._rules, history).betting.to_call for history in histories]
-        return Grouped(self.groups(board), np.eye(3)[[[int(free), 1, 2] for free in is_free]])
+        return Grouped(self.groups(board), _play_by_group(self._rules, tuple(histories)))
+
+
+@functools.lru_cache(maxsize=16)
+def _play_by_group(rules, histories):
+    is_free = [not node_at(rules, history).betting.to_call for history in histories]
+    return np.eye(3, dtype=np.float32)[[[int(free), 1, 2] for free in is_free]]
 
 
 class LooseThresholds(Thresholds):

@@ -16,9 +16,13 @@ def measure():
     their_deck = [pkrbot.Card(str(card)) for card in DECK]
     their_hands = [[their_deck[card] for card in hand] for hand in hands[:100_000].tolist()]
 
-    ours = len(hands) / best_seconds(lambda: evaluate_many(hands), 20)
+    # They take turns, so that both meet the same quiet moments of a shared machine.
+    ours = theirs = 0.0
+    for _ in range(20):
+        ours = max(ours, len(hands) / best_seconds(lambda: evaluate_many(hands)))
+        seconds = best_seconds(lambda: list(map(pkrbot.evaluate, their_hands)))
+        theirs = max(theirs, len(their_hands) / seconds)
     wide = len(hands) / best_seconds(lambda: evaluate_many(wide_hands), 10)
-    theirs = len(their_hands) / best_seconds(lambda: list(map(pkrbot.evaluate, their_hands)), 20)
     yield Figure("evaluate_many, uint8", ours / 1e6, "M hands/s")
     yield Figure("evaluate_many, int64", wide / 1e6, "M hands/s")
     yield Figure("pkrbot", theirs / 1e6, "M hands/s")

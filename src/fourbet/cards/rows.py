@@ -14,8 +14,9 @@ from fourbet.cards.tables import Tables, flush_score, has_flush, plain_score
 from fourbet.jit import kernel, lean_kernel
 
 Bytes = NDArray[np.uint8]
+Words = NDArray[np.uint64]
 
-_BLOCK = 512  # rows
+_BLOCK = 1024  # rows
 _MAX_GAP = 6  # between two cards of one row
 
 
@@ -25,7 +26,7 @@ def score_rows(tables: Tables, cards: Bytes, size: int, scores: NDArray[np.uint1
     tags, tagged = np.empty(_BLOCK * size, u8), np.empty(_BLOCK * size + _MAX_GAP, u8)
     for row in range(min(len(scores), _BLOCK)):
         tags[row * size : (row + 1) * size] = row % 4 << 6
-    keys, card_keys = np.empty(_BLOCK, u64), np.zeros(256, u64)
+    keys, flushes, card_keys = np.empty(_BLOCK, u64), np.empty(_BLOCK, u64), np.zeros(256, u64)
     for card, key in enumerate(tables.keys):
         card_keys[card] = key
     for start in range(0, len(scores), _BLOCK):
@@ -34,7 +35,7 @@ def score_rows(tables: Tables, cards: Bytes, size: int, scores: NDArray[np.uint1
         _sum_keys(card_keys, rows, u64(size), keys[: len(block)])
         if not _are_valid(rows, tags, tagged):
             return False
-        _look_up(tables, rows, size, keys, block)
+        _look_up(tables, rows, u64(size), keys, flushes, block)
     return True
 
 
@@ -46,9 +47,7 @@ def narrow(numbers: NDArray[np.integer], cards: Bytes) -> None:
 
 
 @lean_kernel
-def _sum_keys(
-    card_keys: NDArray[np.uint64], rows: Bytes, size: u64, keys: NDArray[np.uint64]
-) -> None:
+def _sum_keys(card_keys: Words, rows: Bytes, size: u64, keys: Words) -> None:
     for row in range(len(keys)):
         key = u64(EMPTY_KEY)
         for place in range(7):  # a fixed count, so that the loop unrolls
@@ -78,15 +77,17 @@ def _are_valid(rows: Bytes, tags: Bytes, tagged: Bytes) -> bool:
 
 @lean_kernel
 def _look_up(
-    tables: Tables, rows: Bytes, size: int, keys: NDArray[np.uint64], scores: NDArray[np.uint16]
+    tables: Tables, rows: Bytes, size: u64, keys: Words, flushes: Words, scores: NDArray[np.uint16]
 ) -> None:
+    """Flushes are too rare to predict, so they are listed without a branch, and scored again."""
+    found = u64(0)
     for row in range(len(scores)):
         key = keys[row]
-        if has_flush(key):
-            mask = u64(0)
-            for place in range(7):
-                if place < 5 or place < size:
-                    mask += tables.masks[rows[u64(row * size + place)]]
-            scores[row] = flush_score(tables, key, mask)
-        else:
-            scores[row] = plain_score(tables, key)
+        scores[row], flushes[found] = plain_score(tables, key), row
+        found += u64(has_flush(key))
+    for flush in flushes[:found]:
+        mask = u64(0)
+        for place in range(7):
+            if place < 5 or u64(place) < size:
+                mask += tables.masks[rows[flush * size + u64(place)]]
+        scores[flush] = flush_score(tables, keys[flush], mask)
