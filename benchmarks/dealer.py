@@ -1,6 +1,7 @@
 """Heads-up hands a second between Python bots on one core, beside RLCard's."""
 
 import random
+import subprocess
 import tempfile
 import time
 from functools import partial
@@ -13,7 +14,7 @@ from rlcard.agents.random_agent import RandomAgent
 from benchmarks.figures import Figure, best_seconds
 from fourbet.arena.match import play_match
 
-HANDS = 4000
+HANDS, DECISIONS = 4000, 8  # a hand that is called down has eight
 CALLER = "class Caller:\n    def act(self, view):\n        return 'c'\n"
 
 
@@ -47,6 +48,19 @@ def seconds_of_all_processes():
     return sum(sum(each.cpu_times()[:4]) for each in (this, *this.children(recursive=True)))
 
 
+def round_trip_seconds(trips=10_000):
+    """Of one byte, through `cat`. No decision of a bot in another process can take less."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen(["cat"], **pipes) as echo:
+
+        def work():
+            for _ in range(trips):
+                echo.stdin.write(b"c")
+                echo.stdout.read(1)
+
+        return best_seconds(work, clock=seconds_of_all_processes) / trips
+
+
 def measure():
     for play, bot, agent in (("random", AnyLegal, RandomAgent), ("calling", "call", RlcardCaller)):
         ours, theirs = own_rate(bot), rlcard_rate(agent)
@@ -59,3 +73,5 @@ def measure():
         ours, theirs = own_rate(path, 5, seconds_of_all_processes), rlcard_rate(RlcardCaller)
     yield Figure("calling bots, each in its own process", ours, "hands/s")
     yield Figure("the same, over RLCard's rate", ours / theirs, "×", at_least=2)
+    limit = 1 / (DECISIONS * round_trip_seconds())
+    yield Figure("the pipes alone, over RLCard's rate", limit / theirs, "×")
