@@ -33,3 +33,8 @@ def test_a_users_file_is_measured_and_its_faults_are_counted(cli, tmp_path):
     found = cli("exploit", tmp_path / "mine.py", "--hands", 20, "--workers", 1, "--json").json
     assert found["lower_bound"] and found["errors"] > 0 and found["mbb_per_hand"] > 500
     assert "--boards" in cli("exploit", tmp_path / "mine.py", "--boards", 4).refusal
+
+
+def test_a_response_that_loses_claims_no_leak(cli):
+    said = cli("exploit", "blueprint", "--hands", 200, "--seed", 1, "--workers", 1).out
+    assert "loses to blueprint" in said and "gave most" not in said
