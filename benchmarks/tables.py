@@ -108,9 +108,10 @@ def variance():
         ["blueprint", "ring", "equity"],
         ["blueprint", "ring"] * 3,
         ["ring", "novice"] * 5,
+        ["ring", "fuzzy"] * 3,
     ):
-        duplicate, reduced = (won(bots, 3000, aivat=aivat).ci95 for aivat in (False, True))
-        what = f"{len(bots)} seats: the interval, beside duplicate deals alone"
+        duplicate, reduced = (won(bots, 12_000, aivat=aivat).ci95 for aivat in (False, True))
+        what = f"{len(bots)} seats, {' and '.join(bots[:2])}: beside duplicate deals"
         yield Figure(what, duplicate / reduced, "× narrower", at_least=2)
 
 

@@ -63,9 +63,12 @@ def play_game(game: Game, log: Callable[[PlayedHand], None] | None = None) -> Ga
             recorded=False,
         )
         shuffle = derive_deal_seed(game.seed, game.round)
-        hands = []
+        correct = _by_rollouts(game, table) if game.aivat and seats > 2 else None
+        hands, rolled_out = [], []
         for hand in table.play(deals(shuffle, seats, game.rules)):
             hands.append(hand)
+            if correct:  # at once, while a bot that searched still has its answer
+                rolled_out.append(correct(hand))
             if log:
                 log(hand)
         tallies = table.tallies()
@@ -74,15 +77,12 @@ def play_game(game: Game, log: Callable[[PlayedHand], None] | None = None) -> Ga
             bot if isinstance(bot, Strategy) and not (tally.faults or game.stack) else None
             for bot, tally in zip(bots, tallies, strict=True)
         ]
-        corrected = net = _net_by_player(hands, seats)
+        net = _net_by_player(hands, seats)
+        corrected = np.array(rolled_out) if correct else net
         if game.aivat and seats == 2:
             corrected, strategies = _without_luck(game, hands, strategies)
         else:
             strategies = _built_in_only(game, strategies)  # nothing has checked the others
-        if game.aivat and seats > 2:
-            from fourbet.arena.variance.rollouts import without_card_luck  # and with it Numba
-
-            corrected = without_card_luck(game.rules, hands, _luck_seed(game))
     known = [strategy is not None for strategy in strategies]
     absent = {player: bot.failure for player, bot in enumerate(bots) if isinstance(bot, _Absent)}
     kept = hands if game.keep_hands and not log else []
@@ -164,6 +164,24 @@ def _without_luck(
             with contextlib.suppress(FourbetError):
                 return without_luck(game.rules, hands, trusted, seed), trusted
     return without_luck(game.rules, hands, ours, seed), ours
+
+
+def _by_rollouts(game: Game, table: Table) -> Callable[[PlayedHand], Doubles]:
+    """A function that takes the luck out of the hand which the table has just played."""
+    from fourbet.arena.variance.imaginary import is_known  # and with it Numba
+    from fourbet.arena.variance.rollouts import Rollouts
+
+    rollouts = Rollouts(game.rules, len(game.bots), _luck_seed(game))
+    known = [
+        bot if bot and isinstance(recipe.factory, str) and is_known(bot) else None
+        for recipe, bot in zip(game.bots, table.bots, strict=True)
+    ]
+
+    def correct(hand: PlayedHand) -> Doubles:
+        tallies = zip(known, table.tallies(), strict=True)
+        return rollouts.correct(hand, [None if tally.faults else bot for bot, tally in tallies])
+
+    return correct
 
 
 def _built_in_only(game: Game, strategies: list[Strategy | None]) -> list[Strategy | None]:

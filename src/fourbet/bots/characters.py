@@ -65,6 +65,11 @@ class Character:
 
     def mix(self, view: View) -> Mix:
         """The probabilities of fold, call and raise, were the stacks deep."""
+        fold, call, bet = self.policy(view)[hole_index(view.hole)].tolist()
+        return fold, call, bet
+
+    def policy(self, view: View) -> NDArray[np.float64]:
+        """`mix` for every hand that the player to act might hold, as [hand, action]."""
         stage = "preflop" if view.street == PREFLOP else "postflop"
         looseness, aggression = (self.biases[f"{stage}_{of}"] for of in ("looseness", "aggression"))
         live, strengths = holes_without(view.board), _strengths(view.board)
@@ -81,8 +86,7 @@ class Character:
             moved = call * _strongest(call, strengths, aggression)
         else:
             moved = bet * (_strongest(bet, strengths, 1 + aggression) - 1)
-        hand = hole_index(view.hole)
-        return float(fold[hand]), float((call - moved)[hand]), float((bet + moved)[hand])
+        return np.stack([fold, call - moved, bet + moved]).T
 
     def explain(self) -> dict[str, Any]:
         return self._explanation

@@ -10,6 +10,9 @@ from fourbet.game.actions import Action
 from fourbet.game.view import Event, View
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from fourbet.solver.search.resolver import Resolver
 
 
@@ -43,6 +46,14 @@ class Mixer(Protocol):
 
     def mix(self, view: View) -> tuple[float, float, float]:
         """The probabilities of fold, call and raise, were the stacks deep."""
+
+
+@runtime_checkable
+class TableStrategy(Protocol):
+    """A built-in bot that can say how it would play any cards, at three seats and more."""
+
+    def policy(self, view: View) -> "NDArray[np.floating]":
+        """Its `mix` for every hand that the player to act might hold, as [hand, action]."""
 
 
 @runtime_checkable

@@ -5,6 +5,9 @@ board street by street. Before and after each deal, stand-ins finish the hand ma
 cards so far and random others. The change in each seat's mean result is that deal's luck. It
 averages zero whoever is playing, since the real cards are one more random draw. So the stand-ins
 decide how narrow an interval is, but cannot bias it.
+
+A bot whose strategy is known holds other, imaginary cards in each rollout, and the luck of its own
+draws from that strategy is taken out in the same way as that of the cards.
 """
 
 import itertools
@@ -12,10 +15,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fourbet.arena.dealer import PlayedHand, Table, deals
 from fourbet.arena.statistics import Doubles
+from fourbet.arena.variance.imaginary import Imagined, Ints, imagine
 from fourbet.arena.variance.stand_ins import (
     BET_LEVELS,
     postflop_class,
@@ -23,10 +26,10 @@ from fourbet.arena.variance.stand_ins import (
     typical_play,
 )
 from fourbet.bots.baselines import Caller
+from fourbet.bots.protocol import Bot
 from fourbet.cards.evaluator import EMPTY_KEY
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.errors import MalformedError
-from fourbet.game.actions import ACTIONS
 from fourbet.game.rules import Rules
 from fourbet.jit import inlined, lean_kernel
 from fourbet.odds.dealing import card_mask, next_bits, unused_card
@@ -48,7 +51,6 @@ _ROLLOUTS = 128
 _PRIOR = 10.0  # decisions' worth of typical play, from which a player's stand-in starts
 
 _BOARD_SIZES = (0, 3, 4, 5)
-Ints = NDArray[np.int64]
 
 
 class _Model(NamedTuple):
@@ -76,64 +78,82 @@ def warm_up(rules: Rules) -> None:
 
 
 def without_card_luck(rules: Rules, hands: Sequence[PlayedHand], seed: int) -> Doubles:
-    """Chips, as [hand, player], for deep-stacked hands."""
-    stakes, seats = stakes_of(rules), len(hands[0].players)
-    counts = np.stack([_PRIOR * typical_play()] * seats)
-    scratch = _Scratch(
-        np.zeros((seats, 2), np.int64), np.zeros(5, np.int64), np.zeros(seats, np.int64)
-    )
-    # Duplicates of a deal sample alike, so that their errors cancel where their play is the same.
-    seeds = np.random.default_rng(seed).integers(2**62, size=len(hands), dtype=np.uint64)
-    chips, has_played = np.empty((len(hands), seats)), np.zeros(seats, np.bool_)
-    for row, hand, sampling in zip(chips, hands, seeds, strict=True):
-        players, luck = list(hand.players), np.zeros(seats)
-        seen = counts[players]
-        model = _Model(
-            load_tables(rules.showdown), preflop_classes(), seen / seen.sum(-1, keepdims=True)
-        )
-        moves = np.array([ACTIONS.index(move) for move in hand.history.replace("/", "")])
-        holes, board = np.array(hand.holes, np.int64), np.array(hand.board, np.int64)
-        _add_luck(model, stakes, holes, board, moves, _ROLLOUTS, sampling, scratch, luck, seen)
+    """Chips, as [hand, player], for deep-stacked hands between black boxes."""
+    unknown = [None] * len(hands[0].players)
+    rollouts = Rollouts(rules, len(unknown), seed)
+    return np.array([rollouts.correct(hand, unknown) for hand in hands])
+
+
+class Rollouts:
+    """Corrects the hands of one game in their order, so stand-ins learn only from earlier ones."""
+
+    def __init__(self, rules: Rules, seats: int, seed: int) -> None:
+        self._rules, self._stakes = rules, stakes_of(rules)
+        # Duplicates of a deal sample alike, so their errors cancel where their play is the same.
+        self._rng = np.random.default_rng(seed)
+        self._counts = np.stack([_PRIOR * typical_play()] * seats)
+        self._has_played = np.zeros(seats, np.bool_)
+        self._scratch = _Scratch(*(np.zeros(shape, np.int64) for shape in ((seats, 2), 5, seats)))
+
+    def correct(self, hand: PlayedHand, known: Sequence[Bot | None]) -> Doubles:
+        """Chips by player. `known` has each bot that kept to its strategy, and None for others."""
+        rules, players = self._rules, list(hand.players)
+        redealing, sampling = self._rng.integers(2**62, size=2, dtype=np.uint64)
+        imagined = imagine(rules, hand, [known[each] for each in players], _ROLLOUTS, redealing)
+        counts, luck = self._counts[players], np.zeros(len(players))
+        habits = counts / counts.sum(axis=-1, keepdims=True)
+        model = _Model(load_tables(rules.showdown), preflop_classes(), habits)
+        _add_luck(model, self._stakes, imagined, sampling, self._scratch, luck, counts)
         # A player who has only ever folded has no luck, whatever a stand-in would have.
-        kept = np.where(has_played[players], luck, 0)
-        kept -= has_played[players] * kept.sum() / max(has_played.sum(), 1)
-        has_played[players] |= (seen - counts[players])[..., CALL:].any(axis=(1, 2, 3, 4))
-        counts[players], row[players] = seen, hand.net - kept
-    return chips
+        has_played = self._has_played[players]
+        kept = np.where(has_played, luck, 0)
+        kept -= has_played * kept.sum() / max(has_played.sum(), 1)
+        new_counts = counts - self._counts[players]
+        self._has_played[players] |= new_counts[..., CALL:].any(axis=(1, 2, 3, 4))
+        self._counts[players] = counts
+        return np.asarray(hand.net - kept)[np.argsort(players)]
 
 
 @lean_kernel
 def _add_luck(
     model: _Model,
     stakes: Stakes,
-    holes: Ints,
-    board: Ints,
-    moves: Ints,
-    rollouts: int,
+    hand: Imagined,
     seed: np.uint64,
     scratch: _Scratch,
     luck: Doubles,
     counts: Doubles,
 ) -> None:
     """Add one hand's luck to `luck` [seat], and its decisions to `counts`."""
-    state, dealt, face_up = first_state(stakes, len(holes)), 0, 0
-    for move in moves:
-        actor, now_face_up = state.actor, _BOARD_SIZES[state.street]
+    board, holes, surprises = hand.board, hand.holes, hand.surprises
+    state, dealt, face_up, weight = first_state(stakes, len(luck)), 0, 0, 1 / len(holes)
+    for number in range(len(hand.moves)):
+        move, actor, now_face_up = hand.moves[number], state.actor, _BOARD_SIZES[state.street]
         now_dealt = dealt | 1 << actor
-        if now_dealt != dealt or now_face_up != face_up:
-            for rollout in range(rollouts):
-                random = next_bits(seed + np.uint64(rollout))[1]
+        for deal in range(len(holes)):
+            random = next_bits(seed + np.uint64(deal))[1]
+            if now_dealt != dealt or now_face_up != face_up:
                 for sign in (-1, 1):
                     known = (now_dealt, now_face_up) if sign > 0 else (dealt, face_up)
-                    _deal_rest(holes, board, known[0], known[1], random, scratch)
-                    _roll_out(model, stakes, state, random, scratch, luck, sign / rollouts)
-            dealt, face_up = now_dealt, now_face_up
-        shown = 0
+                    _deal_rest(holes[deal], board, known[0], known[1], random, scratch)
+                    _roll_out(model, stakes, state, random, scratch, luck, sign * weight)
+            for action in range(RAISE + 1):
+                surprise = weight * surprises[number, deal, action]
+                if surprise != 0:
+                    after = advance(stakes, state, action)
+                    luck[actor] -= surprise * (after.pot - state.pot)
+                    _deal_rest(holes[deal], board, now_dealt, now_face_up, random, scratch)
+                    _roll_out(model, stakes, after, random, scratch, luck, surprise)
+        dealt, face_up, shown = now_dealt, now_face_up, 0
         for place in range(face_up):
             shown |= _card_set(board[place])
-        held = _class_of(model, holes[actor, 0], holes[actor, 1], shown, state.street)
+        held = _class_of(model, holes[0, actor, 0], holes[0, actor, 1], shown, state.street)
         counts[actor, state.street, min(state.raises, BET_LEVELS - 1), held, move] += 1
         state = advance(stakes, state, move)
+    # At a showdown, it was luck that the real cards were held and not the imaginary ones.
+    for deal in range(len(holes)):
+        _deal_rest(holes[deal], board, dealt, face_up, seed, scratch)
+        _share_pot(model.tables, state, scratch, luck, (deal == 0) - weight)
 
 
 @inlined
@@ -184,13 +204,11 @@ def _roll_out(
     weight: float,
 ) -> None:
     """Finish the hand with the cards in `scratch`, and add each seat's chips from here on."""
-    random, seats = next_bits(random)[0], len(results)
-    shown, key, visible = 0, np.uint64(EMPTY_KEY), 0
+    random, shown, visible = next_bits(random)[0], 0, 0
     while state.actor != NOBODY:
         actor = state.actor
         while visible < _BOARD_SIZES[state.street]:
             shown |= _card_set(scratch.board[visible])
-            key += model.tables.keys[scratch.board[visible]]
             visible += 1
         held = _class_of(
             model, scratch.holes[actor, 0], scratch.holes[actor, 1], shown, state.street
@@ -206,13 +224,21 @@ def _roll_out(
         after = advance(stakes, state, action)
         results[actor] -= weight * (after.pot - state.pot)
         state = after
-    best = winners = 0
+    _share_pot(model.tables, state, scratch, results, weight)
+
+
+@inlined
+def _share_pot(
+    tables: Tables, state: PublicState, scratch: _Scratch, results: Doubles, weight: float
+) -> None:
+    key, mask = np.uint64(EMPTY_KEY), np.uint64(0)
+    for card in scratch.board:
+        key, mask = key + tables.keys[card], mask | card_mask(card)
+    seats, best, winners = len(results), 0, 0
     for seat in range(seats):
         score = state.live >> seat & 1
         if score and state.live != 1 << seat:
-            score = hole_score(
-                model.tables, key, np.uint64(shown), scratch.holes[seat, 0], scratch.holes[seat, 1]
-            )
+            score = hole_score(tables, key, mask, scratch.holes[seat, 0], scratch.holes[seat, 1])
         scratch.scores[seat], best = score, max(best, score)
     for seat in range(seats):
         winners += scratch.scores[seat] == best
