@@ -10,11 +10,15 @@ from fourbet.game.actions import ACTIONS, RIVER, TURN
 from fourbet.game.rules import Rules
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
-from fourbet.solver.multiway.betting import PublicState, count_of, first_of
+from fourbet.solver.multiway.betting import RAISE, PublicState, count_of, first_of
 from fourbet.solver.multiway.blueprint import TableBlueprint
 from fourbet.solver.multiway.lines import Line
 from fourbet.solver.search.lines import Lines, checked_to
 from fourbet.solver.search.resolving import Effort, Search, clock, search_river, search_street
+
+_MIN_MIXED = 0.03  # an action that the search takes less often is not one that it truly mixes
+_SMOOTHING = 0.1  # added to the blueprint's probabilities, so that it rules nothing out
+_BET_ODDS = 4  # the factor in favour of a first bet
 
 
 class Searched(NamedTuple):
@@ -33,9 +37,10 @@ class TableResolver:
 
     def policy(self, line: Line, board: Board) -> Floats:
         """[hand, action] for the player to act."""
+        trained = self.blueprint.policy(line, board)
         if searched := self.searched(line, board):
-            return searched.search.policy(searched.path)
-        return self.blueprint.policy(line, board)
+            return _leaning(searched.search.policy(searched.path), trained, line.state.raises)
+        return trained
 
     def ranges(self, line: Line, board: Board) -> Floats:
         """[seat, hand], with a sum of one for each seat."""
@@ -68,6 +73,17 @@ class TableResolver:
         return search_street(
             board, rules.showdown, lines, ranges, position, iterations, out_of_time
         )
+
+
+def _leaning(searched: Floats, trained: Floats, raises: int) -> Floats:
+    """Among the actions that a search mixes, favour the blueprint's, and a bet over a check.
+
+    Those actions are worth the same against the search's own play, but not against players with
+    habits, from whom the plain equilibrium wins less than the blueprint does.
+    """
+    weights = np.where(searched < _MIN_MIXED, 0, searched) * (trained + _SMOOTHING)
+    weights[:, RAISE] *= 1 if raises else _BET_ODDS
+    return np.asarray(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-30), np.float32)
 
 
 def _street_start(line: Line, street: int) -> tuple[Line, str]:
