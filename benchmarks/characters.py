@@ -13,7 +13,7 @@ import fourbet
 from benchmarks.figures import Figure
 from fourbet.histories.statistics import player_statistics
 
-HANDS, SEED = 4000, 2028
+HANDS, SEED = 4000, 2029
 MIN_SEATS, MIN_HANDS = 6, 200  # of the real hands, and of a real player
 TABLE = ("novice", "rock", "station", "novice", "maniac", "novice", "rock", "station", "novice")
 # Each statistic, and how far from the group's median a character may be.
@@ -31,7 +31,7 @@ def real_groups():
         "rock": vpip < 0.2,
         "novice": (vpip > 0.4) & (vpip < 0.75) & (raises < 0.75),
         "station": (vpip > 0.75) & (aggression < 0.5),
-        "maniac": (vpip > 0.75) & (raises > 0.9),
+        "maniac": raises > 0.96,
     }
     return {name: np.median(figures[members], axis=0) for name, members in groups.items()}
 

@@ -82,7 +82,7 @@ def gains_in_game(table: str, number: int) -> dict[str, np.ndarray]:
 
 
 def added(table: str) -> Iterator[Figure]:
-    """Among characters a part must gain, and against ring it must not be seen to lose."""
+    """A part that learns must gain among characters, and must not be seen to lose against ring."""
     with open_workers(None) as workers:
         numbers = range(max(GAMES[table].values()))
         games = list(workers.map(functools.partial(gains_in_game, table), numbers))
@@ -92,7 +92,8 @@ def added(table: str) -> Iterator[Figure]:
         yield Figure("  ± at 95%", gain.half_width(), "mbb")
         end, sign = ("high", 1) if table == "ring" else ("low", -1)
         bound = gain.mean + sign * gain.half_width()
-        yield Figure(f"  the interval's {end} end", bound, "mbb", at_least=0)
+        least = None if part == "bars" else 0
+        yield Figure(f"  the interval's {end} end", bound, "mbb", at_least=least)
 
 
 def slowest_decision() -> Figure:

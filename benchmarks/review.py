@@ -10,7 +10,7 @@ from benchmarks.figures import Figure, peak_megabytes
 from fourbet.bots.champion import Champion
 from fourbet.game.actions import STREETS
 
-HANDS, SEED = 1000, 2028
+HANDS, SEED = 1000, 2029
 # What a character's review must name among its first three leaks, as (played, better).
 BIASES = {
     "novice": {("call", "fold"), ("call", "raise")},

@@ -163,8 +163,8 @@ class Maniac(Character):
     """Plays most hands, and raises with too many of them."""
 
     BIASES: ClassVar[Mapping[str, float]] = {
-        "preflop_looseness": 0.55,
-        "preflop_aggression": 0.12,
-        "postflop_looseness": 0.1,
-        "postflop_aggression": 0.04,
+        "preflop_looseness": 0.39,
+        "preflop_aggression": 0.36,
+        "postflop_looseness": 0.2,
+        "postflop_aggression": 0.09,
     }

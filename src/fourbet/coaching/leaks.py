@@ -20,6 +20,7 @@ Json = dict[str, Any]
 _DEAREST, _EXAMPLES = 10, 3  # hands
 _MIN_COUNT = 3  # of a leak's mistakes
 _MIN_Z = 1.7  # a leak's cost, in standard errors
+_MIN_EXCESS = 0.02  # over the agent's share; with less, a leak is in which hands, not in how many
 _ANY_STANCE = "in any position"
 
 
@@ -162,6 +163,9 @@ class Review:
             self._advised[occasion, played] / occasions,
         )
         verb, instead = (verb_for(each, occasion) for each in (played, better))
+        beside = f"with your cards the agent {verb}s {agents:.0%}"
+        if share < agents + _MIN_EXCESS:
+            beside += ", but it picks other hands"
         when = "Before the flop" if occasion.street == "preflop" else f"On the {occasion.street}"
         ((seats, _),) = habit.seats.most_common(1)
         street, situation = STREETS.index(occasion.street), Situation[occasion.situation]
@@ -181,8 +185,7 @@ class Review:
             "cost_mbb_per_hand": 1000 * habit.cost / self._judged_hands,
             "text": (
                 f"{when}, {occasion.stance}, you {verb} {share:.0%} of the time "
-                f"{situation.value}; with your cards the agent {verb}s "
-                f"{agents:.0%}. {habit.count} times it would rather {instead}."
+                f"{situation.value}; {beside}. {habit.count} times it would rather {instead}."
             ),
             "examples": habit.examples.hands(),
             "drill": topic.leak_key,
