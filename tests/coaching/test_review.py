@@ -75,6 +75,16 @@ def test_a_habit_that_is_too_rare_in_each_spot_is_found_in_all_of_them_together(
     assert leak["cost_mbb_per_hand"] == 2000 and read_topic(leak=leak["drill"]) == Topic(3, None, 3)
 
 
+def test_a_leak_in_the_choice_of_hands_is_not_worded_as_one_of_frequency():
+    bet = Price({"call": 0, "raise": 1}, {"call": 1, "raise": 3})
+    check = Price({"call": 1, "raise": 0}, {"call": 1, "raise": 0})
+    review, record = Review("a"), record_of("rff")
+    for played, price in [("call", bet), ("raise", check)] * 8:
+        decision = Priced(0, "river", POSTFLOP_STANCES[0], "UNBET", False, played, price)
+        review.add(PricedHand(record, 0, [decision], []))
+    assert "the agent checks 50%, but it picks other hands" in review.as_json()["leaks"][0]["text"]
+
+
 def test_a_price_does_not_depend_on_cards_that_the_player_could_not_see():
     first, second = (
         price_hand(record_of("rff", f"AsKs {rest}"), 0).priced

@@ -65,3 +65,15 @@ def test_it_searches_with_two_players_left_and_on_the_real_pot(history, source):
     if "iterations" in source:
         # The value is a ratio of two float32 sums over 1,326 hands, so it has five sure digits.
         assert said["values"]["call"] == pytest.approx(view.pot / 10, rel=1e-5)
+
+
+def test_where_the_search_mixes_champion_leans_to_the_blueprint_and_to_betting():
+    view, champion = view_of(STANDARD, "AsKs", "Qs8h4h2c", "fffrfc/crc/", 6), Champion(STANDARD)
+    live, resolver = holes_without(view.board), champion.table_resolver
+    searched = resolver.searched(line_of(view), view.board).search.policy("")[live]
+    played, trained = champion.policy(view)[live], BlueprintBot(STANDARD).policy(view)[live]
+    assert played.sum(axis=1) == pytest.approx(1) and not played[searched < 0.03].any()
+    is_mixed = searched[:, 1:].min(axis=1) > 0.1
+    bets_more, is_checked = played[:, 2] > searched[:, 2], trained[:, 1] > 0.9
+    assert (is_mixed & is_checked).any() and not bets_more[is_mixed & is_checked].any()
+    assert bets_more[is_mixed & (trained[:, 2] >= 0.2)].all()
