@@ -28,7 +28,7 @@ def real_groups():
     figures = np.array([[row[name] for name in STATISTICS] for row in regulars])
     vpip, raises, aggression, _ = figures.argsort(axis=0).argsort(axis=0).T / len(figures)
     groups = {
-        "rock": vpip < 0.2,
+        "rock": vpip < 0.1,
         "novice": (vpip > 0.4) & (vpip < 0.75) & (raises < 0.75),
         "station": (vpip > 0.75) & (aggression < 0.5),
         "maniac": raises > 0.96,

@@ -10,13 +10,13 @@ from benchmarks.figures import Figure, peak_megabytes
 from fourbet.bots.champion import Champion
 from fourbet.game.actions import STREETS
 
-HANDS, SEED = 1000, 2029
-# What a character's review must name among its first three leaks, as (played, better).
+HANDS, SEED = 1000, 2030
+# The tendencies that a character's review must name.
 BIASES = {
-    "novice": {("call", "fold"), ("call", "raise")},
-    "station": {("call", "fold")},
-    "rock": {("fold", "call"), ("fold", "raise"), ("call", "raise")},
-    "maniac": {("raise", "fold"), ("raise", "call")},
+    "novice": {("preflop", "loose"), ("preflop", "passive")},
+    "station": {("preflop", "loose"), ("preflop", "passive"), ("postflop", "loose")},
+    "rock": {("preflop", "passive"), ("postflop", "tight")},
+    "maniac": {("preflop", "loose"), ("preflop", "aggressive")},
 }
 
 
@@ -56,13 +56,14 @@ def measure():
     for seats in (2, 6):
         own, _ = reviewed("champion", seats)
         what = f"champion at {seats} seats costs {own['cost_mbb_per_hand']:.1f} ± {own['ci95']:.1f}"
-        yield Figure(what, len(own["leaks"]), "leaks", at_most=0)
+        yield Figure(what, len(own["leaks"] + own["tendencies"]), "leaks", at_most=0)
         for street in range(len(STREETS)):
             played, better = (("fold", "call"), ("call", "fold"))[(street + seats // 6) % 2]
             yield planted(seats, street, played, better)
     for name, biases in BIASES.items():
         found, seconds = reviewed(name, 6)
-        named = sum((leak["played"], leak["better"]) in biases for leak in found["leaks"][:3])
-        yield Figure(f"{name}: its bias, among the first three", named, "leaks", at_least=1)
+        named = biases & {(each["stage"], each["trait"]) for each in found["tendencies"]}
+        what = f"{name}, which costs {found['cost_mbb_per_hand']:.0f} ± {found['ci95']:.0f}"
+        yield Figure(what, len(named), "biases named", at_least=len(biases))
         yield Figure(f"  {HANDS:,} hands", seconds / 60, "core-min", at_most=3)
     yield Figure("memory", peak_megabytes(), "MB")

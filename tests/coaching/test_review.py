@@ -47,7 +47,9 @@ def record_of(history, holes="AsKs 7h2d 9c9d", stacks=(1000, 1000, 1000), rules=
 @pytest.mark.parametrize("seats", [2, 6])
 def test_champions_own_hands_cost_nothing(tmp_path, seats):
     found = reviewed(tmp_path, "champion", seats, 40)
-    assert found["judged"] == found["decisions"] > 30 and found["leaks"] == []
+    assert (
+        found["judged"] == found["decisions"] > 30 and found["leaks"] == found["tendencies"] == []
+    )
     assert abs(found["cost_mbb_per_hand"]) < 2
 
 
@@ -61,6 +63,15 @@ def test_a_planted_leak_comes_first(tmp_path, street, seats, hands):
         1,
     )
     assert 0 < leak["cost_mbb_per_hand"] <= found["cost_mbb_per_hand"] and leak["examples"]
+
+
+def test_a_characters_bias_is_named(tmp_path):
+    found = reviewed(tmp_path, "station", 6, 100)["tendencies"]
+    assert [(each["stage"], each["trait"]) for each in found[:2]] == [
+        ("preflop", "loose"),
+        ("preflop", "passive"),
+    ]
+    assert found[0]["text"].startswith("Before the flop you are loose. You stay in against a bet")
 
 
 def test_a_habit_that_is_too_rare_in_each_spot_is_found_in_all_of_them_together():

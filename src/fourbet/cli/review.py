@@ -41,6 +41,8 @@ def review(
         print_json(found)
         return
     _show_cost(found)
+    if found["tendencies"]:
+        results.print("", *(each["text"] for each in found["tendencies"]), sep="\n")
     if found["judged"]:
         _show_leaks(found["leaks"])
     if found["dearest_hands"]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from fourbet.arena.statistics import student_quantile
 from fourbet.cards.notation import format_cards
 from fourbet.coaching.pricing import TRIFLE, Priced, PricedHand
+from fourbet.coaching.tendencies import Tendencies
 from fourbet.coaching.topics import Topic
 from fourbet.game.actions import STREETS
 from fourbet.game.positions import position_names
@@ -90,7 +91,7 @@ class Review:
         self._played: defaultdict[Occasion, Counter[str]] = defaultdict(Counter)
         self._advised: defaultdict[tuple[Occasion, str], float] = defaultdict(float)
         self._habits: defaultdict[_Key, _Habit] = defaultdict(_Habit)
-        self._dearest = _Dearest(_DEAREST)
+        self._dearest, self._tendencies = _Dearest(_DEAREST), Tendencies()
 
     def add(self, hand: PricedHand) -> float:
         """Return the hand's cost in big blinds, as it counts towards the mean."""
@@ -118,6 +119,7 @@ class Review:
             "unjudged": dict(self._reasons.most_common()),
             "cost_mbb_per_hand": 1000 * self._cost / hands,
             "ci95": error * student_quantile(0.05, hands - 1) if hands > 1 else None,
+            "tendencies": self._tendencies.as_json(),
             "leaks": sorted(leaks, key=lambda leak: -leak["cost_mbb_per_hand"]),
             "dearest_hands": self._dearest.hands(),
         }
@@ -137,6 +139,7 @@ class Review:
         occasion = Occasion(
             decision.street, decision.stance, decision.situation, decision.faces_bet
         )
+        self._tendencies.add(decision)
         self._count(occasion.pooled, decision, hand)
         return self._count(occasion, decision, hand)
 

@@ -15,16 +15,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fourbet.arena.dealer import PlayedHand, Table, deals
 from fourbet.arena.statistics import Doubles
 from fourbet.arena.variance.imaginary import Imagined, Ints, imagine
-from fourbet.arena.variance.stand_ins import (
-    BET_LEVELS,
-    postflop_class,
-    preflop_classes,
-    typical_play,
-)
+from fourbet.arena.variance.stand_ins import card_set, cell_of, preflop_classes, typical_play
 from fourbet.bots.baselines import Caller
 from fourbet.bots.protocol import Bot
 from fourbet.cards.evaluator import EMPTY_KEY
@@ -47,8 +43,8 @@ from fourbet.solver.multiway.betting import (
     stakes_of,
 )
 
-_ROLLOUTS = 128
-_PRIOR = 10.0  # decisions' worth of typical play, from which a player's stand-in starts
+_ROLLOUTS = 192
+_PRIOR = 5.0  # decisions' worth of typical play, from which a player's stand-in starts
 
 _BOARD_SIZES = (0, 3, 4, 5)
 
@@ -56,7 +52,8 @@ _BOARD_SIZES = (0, 3, 4, 5)
 class _Model(NamedTuple):
     tables: Tables
     preflop_classes: Ints
-    habits: Doubles  # [seat, street, bets so far, class, action]: probabilities
+    players: Ints  # by seat
+    counts: Doubles  # [player, *SHAPE]: the prior, and the decisions of earlier hands
 
 
 class _Scratch(NamedTuple):
@@ -91,7 +88,9 @@ class Rollouts:
         self._rules, self._stakes = rules, stakes_of(rules)
         # Duplicates of a deal sample alike, so their errors cancel where their play is the same.
         self._rng = np.random.default_rng(seed)
-        self._counts = np.stack([_PRIOR * typical_play()] * seats)
+        counts = np.stack([_PRIOR * typical_play()] * seats)
+        tables, players = load_tables(rules.showdown), np.arange(seats)
+        self._model = _Model(tables, preflop_classes(), players, counts)
         self._has_played = np.zeros(seats, np.bool_)
         self._scratch = _Scratch(*(np.zeros(shape, np.int64) for shape in ((seats, 2), 5, seats)))
 
@@ -100,17 +99,13 @@ class Rollouts:
         rules, players = self._rules, list(hand.players)
         redealing, sampling = self._rng.integers(2**62, size=2, dtype=np.uint64)
         imagined = imagine(rules, hand, [known[each] for each in players], _ROLLOUTS, redealing)
-        counts, luck = self._counts[players], np.zeros(len(players))
-        habits = counts / counts.sum(axis=-1, keepdims=True)
-        model = _Model(load_tables(rules.showdown), preflop_classes(), habits)
-        _add_luck(model, self._stakes, imagined, sampling, self._scratch, luck, counts)
+        self._model.players[:], luck = players, np.zeros(len(players))
+        _add_luck(self._model, self._stakes, imagined, sampling, self._scratch, luck)
         # A player who has only ever folded has no luck, whatever a stand-in would have.
         has_played = self._has_played[players]
         kept = np.where(has_played, luck, 0)
         kept -= has_played * kept.sum() / max(has_played.sum(), 1)
-        new_counts = counts - self._counts[players]
-        self._has_played[players] |= new_counts[..., CALL:].any(axis=(1, 2, 3, 4))
-        self._counts[players] = counts
+        _learn(self._model, self._stakes, imagined, self._has_played)
         return np.asarray(hand.net - kept)[np.argsort(players)]
 
 
@@ -122,9 +117,8 @@ def _add_luck(
     seed: np.uint64,
     scratch: _Scratch,
     luck: Doubles,
-    counts: Doubles,
 ) -> None:
-    """Add one hand's luck to `luck` [seat], and its decisions to `counts`."""
+    """Add one hand's luck to `luck` [seat]."""
     board, holes, surprises = hand.board, hand.holes, hand.surprises
     state, dealt, face_up, weight = first_state(stakes, len(luck)), 0, 0, 1 / len(holes)
     for number in range(len(hand.moves)):
@@ -144,23 +138,27 @@ def _add_luck(
                     luck[actor] -= surprise * (after.pot - state.pot)
                     _deal_rest(holes[deal], board, now_dealt, now_face_up, random, scratch)
                     _roll_out(model, stakes, after, random, scratch, luck, surprise)
-        dealt, face_up, shown = now_dealt, now_face_up, 0
-        for place in range(face_up):
-            shown |= _card_set(board[place])
-        held = _class_of(model, holes[0, actor, 0], holes[0, actor, 1], shown, state.street)
-        counts[actor, state.street, min(state.raises, BET_LEVELS - 1), held, move] += 1
-        state = advance(stakes, state, move)
+        state, dealt, face_up = advance(stakes, state, move), now_dealt, now_face_up
     # At a showdown, it was luck that the real cards were held and not the imaginary ones.
     for deal in range(len(holes)):
         _deal_rest(holes[deal], board, dealt, face_up, seed, scratch)
         _share_pot(model.tables, state, scratch, luck, (deal == 0) - weight)
 
 
-@inlined
-def _class_of(model: _Model, first: int, second: int, board: int, street: int) -> int:
-    if street == 0:
-        return int(model.preflop_classes[first, second])
-    return postflop_class(_card_set(first) | _card_set(second), board, street < 3)
+@lean_kernel
+def _learn(model: _Model, stakes: Stakes, hand: Imagined, has_played: NDArray[np.bool_]) -> None:
+    """Count the hand's real decisions, and mark each player who did more than fold."""
+    state, holes = first_state(stakes, len(has_played)), hand.holes[0]
+    for move in hand.moves:
+        actor, player, shown = state.actor, model.players[state.actor], 0
+        for place in range(_BOARD_SIZES[state.street]):
+            shown |= card_set(hand.board[place])
+        street, level, role, held = cell_of(
+            state, model.preflop_classes, holes[actor, 0], holes[actor, 1], shown
+        )
+        model.counts[player, street, level, role, held, move] += 1
+        has_played[player] |= move != FOLD
+        state = advance(stakes, state, move)
 
 
 @inlined
@@ -208,18 +206,18 @@ def _roll_out(
     while state.actor != NOBODY:
         actor = state.actor
         while visible < _BOARD_SIZES[state.street]:
-            shown |= _card_set(scratch.board[visible])
+            shown |= card_set(scratch.board[visible])
             visible += 1
-        held = _class_of(
-            model, scratch.holes[actor, 0], scratch.holes[actor, 1], shown, state.street
+        street, level, role, held = cell_of(
+            state, model.preflop_classes, scratch.holes[actor, 0], scratch.holes[actor, 1], shown
         )
-        level = min(state.raises, BET_LEVELS - 1)
+        counts = model.counts[model.players[actor], street, level, role, held]
         bits = next_bits(random + np.uint64(256 * state.street + 16 * actor + state.raises))[1]
-        draw = np.uint32(bits) / 2**32
+        draw = np.uint32(bits) / 2**32 * (counts[FOLD] + counts[CALL] + counts[RAISE])
         action = CALL
-        if draw < model.habits[actor, state.street, level, held, FOLD]:
+        if draw < counts[FOLD]:
             action = FOLD if faces_bet(stakes, state) else CALL
-        elif 1 - draw < model.habits[actor, state.street, level, held, RAISE]:
+        elif draw > counts[FOLD] + counts[CALL]:
             action = RAISE if may_raise(stakes, state) else CALL
         after = advance(stakes, state, action)
         results[actor] -= weight * (after.pot - state.pot)
@@ -244,8 +242,3 @@ def _share_pot(
         winners += scratch.scores[seat] == best
     for seat in range(seats):
         results[seat] += weight * state.pot * (scratch.scores[seat] == best) / winners
-
-
-@inlined
-def _card_set(card: int) -> int:
-    return int(np.int64(card_mask(card)))

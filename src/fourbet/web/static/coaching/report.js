@@ -25,7 +25,8 @@ export function drawReport(report, player) {
   const won = runningTotals(report.won);
   const mended = runningTotals(report.won.map((bigBlinds, at) => bigBlinds + report.costs[at]));
   fill($("#figures"), summary(report, won.at(-1)));
-  fill($("#leaks"), el("h2", "Leaks"), leaks(report, player));
+  const tendencies = report.tendencies.map(({ text }) => el("p", text));
+  fill($("#leaks"), el("h2", "Leaks"), tendencies, leaks(report, player));
   fill($("#winnings"), el("h2", "Winnings"), graph(won, mended, ["Big blinds won", "Without the mistakes"]));
   drawStatistics(report.statistics, report.statistics[0]);
 }
