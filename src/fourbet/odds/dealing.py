@@ -52,7 +52,7 @@ def unused_card(state: np.uint64, used: np.uint64) -> tuple[np.uint64, int]:
 
 
 @inlined
-def key_and_mask(tables: Tables, cards: NDArray[np.uint8]) -> tuple[np.uint64, np.uint64]:
+def key_and_mask(tables: Tables, cards: NDArray[np.integer]) -> tuple[np.uint64, np.uint64]:
     key, mask = np.uint64(EMPTY_KEY), np.uint64(0)
     for index in range(len(cards)):
         key += tables.keys[cards[index]]

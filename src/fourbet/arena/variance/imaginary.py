@@ -20,8 +20,9 @@ from fourbet.game.actions import ACTIONS
 from fourbet.game.betting import Betting
 from fourbet.game.hand import dealt_hand
 from fourbet.game.rules import Rules
-from fourbet.jit import inlined, lean_kernel
-from fourbet.odds.dealing import card_mask, next_bits
+from fourbet.jit import lean_kernel
+from fourbet.odds.dealing import next_bits
+from fourbet.solver.multiway.boards import HOLE_SETS
 
 Ints = NDArray[np.int64]
 
@@ -54,7 +55,7 @@ def imagine(
         likelihoods = np.tile(holes_without(played.board).astype(float), (len(known), 1))
         for number, (seat, policy) in policies.items():
             likelihoods[seat] *= policy[:, moves[number]]
-        _redeal(hands, np.array(seats), likelihoods.cumsum(axis=1), HOLES, seed)
+        _redeal(hands, np.array(seats), likelihoods.cumsum(axis=1), HOLE_SETS, seed)
         for number, (seat, policy) in policies.items():
             surprises[number] = _PURE_MIXES[moves[number]] - policy[hands[:, seat]]
     board = np.array(played.board, np.int64)
@@ -78,27 +79,22 @@ def _policies(
 
 @lean_kernel
 def _redeal(
-    hands: Ints, seats: Ints, cumulative: Doubles, holes: NDArray[np.uint8], random: np.uint64
+    hands: Ints, seats: Ints, cumulative: Doubles, hole_sets: NDArray[np.uint64], random: np.uint64
 ) -> None:
     """Gibbs sampling, seat by seat. The real deal is a fair draw, so every later one is too."""
     used = np.uint64(0)
     for hand in hands[0]:
-        used |= _mask_of(holes, hand)
+        used |= hole_sets[hand]
     for deal in range(1, len(hands)):
         for seat in seats:
             held = hands[deal - 1, seat]
-            used &= ~_mask_of(holes, held)
+            used &= ~hole_sets[held]
             for _ in range(_ATTEMPTS):
                 random, bits = next_bits(random)
                 target = (np.uint32(bits) + 0.5) / 2**32 * cumulative[seat, HOLE_COUNT - 1]
                 hand = np.searchsorted(cumulative[seat], target)
-                if not used & _mask_of(holes, hand):
+                if not used & hole_sets[hand]:
                     held = hand
                     break
             hands[deal, seat] = held
-            used |= _mask_of(holes, held)
-
-
-@inlined
-def _mask_of(holes: NDArray[np.uint8], hand: int) -> np.uint64:
-    return card_mask(holes[hand, 0]) | card_mask(holes[hand, 1])
+            used |= hole_sets[held]

@@ -23,12 +23,11 @@ from fourbet.arena.variance.imaginary import Imagined, Ints, imagine
 from fourbet.arena.variance.stand_ins import card_set, cell_of, preflop_classes, typical_play
 from fourbet.bots.baselines import Caller
 from fourbet.bots.protocol import Bot
-from fourbet.cards.evaluator import EMPTY_KEY
 from fourbet.cards.tables import Tables, hole_score, load_tables
 from fourbet.errors import MalformedError
 from fourbet.game.rules import Rules
 from fourbet.jit import inlined, lean_kernel
-from fourbet.odds.dealing import card_mask, next_bits, unused_card
+from fourbet.odds.dealing import card_mask, key_and_mask, next_bits, unused_card
 from fourbet.solver.multiway.betting import (
     CALL,
     FOLD,
@@ -229,9 +228,7 @@ def _roll_out(
 def _share_pot(
     tables: Tables, state: PublicState, scratch: _Scratch, results: Doubles, weight: float
 ) -> None:
-    key, mask = np.uint64(EMPTY_KEY), np.uint64(0)
-    for card in scratch.board:
-        key, mask = key + tables.keys[card], mask | card_mask(card)
+    key, mask = key_and_mask(tables, scratch.board)
     seats, best, winners = len(results), 0, 0
     for seat in range(seats):
         score = state.live >> seat & 1
