@@ -24,7 +24,7 @@ from fourbet.solver.multiway.sampling import RegretPlayer
 from fourbet.solver.multiway.solver import respond, self_play
 from fourbet.training.full_tables.state import load_state
 
-SEED = 2029
+SEED = 2031
 TARGETS = {"blueprint": 20, "champion": 30}  # at six seats
 RIVALS = ("ring", "fuzzy")
 OTHERS = ("call", "raise", "random", "fold", "equity", "novice", "station", "rock", "maniac")

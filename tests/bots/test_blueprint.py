@@ -40,3 +40,22 @@ def test_heads_up_weights_refuse_a_larger_table():
     rules, weights = Rules.named("standard"), SHIPPED / "blueprint-standard.safetensors"
     with pytest.raises(FourbetError, match="heads-up only"):
         BlueprintBot(rules, weights=weights).act(Hand(rules, [100, 100, 100], seed=1).view())
+
+
+@pytest.mark.parametrize(
+    ("seats", "history", "is_wild"),
+    [
+        (6, "rrrccccc/cccccc/rrrr", True),
+        (3, "rrrcc/rrrrcc/rrr", True),
+        (3, "rrrcc/rrcc/rrr", False),
+        (6, "rccccc/cccccc/rrrr", False),
+    ],
+)
+def test_it_folds_less_in_a_wild_pot_than_it_was_trained_to(seats, history, is_wild, monkeypatch):
+    bot, view = BlueprintBot(Rules()), view_of(Rules(), "AhQd", "Qs8c3d2h", history, seats)
+    played = bot.policy(view)
+    monkeypatch.setattr("fourbet.solver.multiway.blueprint.is_wild", lambda line: False)
+    trained = bot.policy(view)
+    assert (played[:, 0] <= trained[:, 0]).all() and (played[:, 2] == trained[:, 2]).all()
+    assert played.sum(axis=1) == pytest.approx(1)
+    assert (trained[:, 0].mean() - played[:, 0].mean() > 0.05) == is_wild

@@ -18,9 +18,9 @@ from fourbet.game.hand import BOARD_SIZES
 from fourbet.game.rules import RULE_SETS, Rules, rules_from_json, rules_to_json, same_heads_up_game
 from fourbet.solver.blueprint import POLICIES, SHIPPED, Codes, quantise
 from fourbet.solver.lanes import Floats
-from fourbet.solver.multiway.betting import NOBODY
+from fourbet.solver.multiway.betting import CALL, FOLD, NOBODY, PublicState, Stakes
 from fourbet.solver.multiway.buckets import TableAbstraction
-from fourbet.solver.multiway.lines import Line
+from fourbet.solver.multiway.lines import Line, is_wild, limped_pot
 from fourbet.solver.multiway.tree import Tree, find_row, infosets_of
 from fourbet.storage import Format, Kind
 
@@ -64,8 +64,17 @@ class TableBlueprint:
                 f"{BOARD_SIZES[state.street]} cards, not {len(board)}."
             )
         texture, buckets = self.abstraction.buckets(tuple(board))
-        row = find_row(self.tree, line.stakes, state, texture)
-        return POLICIES.take(self.codes[infosets_of(self.tree, row)], axis=0), buckets
+        policy = self._trained_policy(line.stakes, state, texture)
+        if state.raises and is_wild(line):  # it folds no more than it would in a limped pot
+            limped = self._trained_policy(line.stakes, limped_pot(line), texture)
+            spared = np.maximum(policy[:, FOLD] - limped[:, FOLD], 0)
+            policy[:, FOLD] -= spared
+            policy[:, CALL] += spared
+        return policy, buckets
+
+    def _trained_policy(self, stakes: Stakes, state: PublicState, texture: int) -> Floats:
+        row = find_row(self.tree, stakes, state, texture)
+        return POLICIES.take(self.codes[infosets_of(self.tree, row)], axis=0)
 
     def ranges(
         self, line: Line, board: Sequence[int], blocked: Sequence[int] | None = None

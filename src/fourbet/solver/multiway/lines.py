@@ -16,11 +16,14 @@ from fourbet.solver.multiway.betting import (
     CALL,
     FOLD,
     NOBODY,
+    RAISE,
     PublicState,
     Stakes,
     advance,
+    count_of,
     first_state,
     has_acted,
+    raises_on,
     stakes_of,
 )
 
@@ -63,6 +66,30 @@ def line_of(view: View) -> Line:
     if posted and state.street == 0 and state.raises > 0:
         state = state._replace(actor=_BIG_BLIND)
     return line._replace(state=state, extra=view.pot - line.state.pot)
+
+
+def is_wild(line: Line) -> bool:
+    """Whether the pot was capped before the flop and has four players, or three who go on raising.
+
+    Self-play gets there only with the very best hands. Real players who do mostly hold far less.
+    """
+    state = line.state
+    if state.street == 0 or raises_on(state, 0) < max(line.stakes.max_raises[0], 2):
+        return False
+    flop_bets = state.raises if state.street == 1 else raises_on(state, 1)
+    return state.live.bit_count() >= (3 if flop_bets >= 3 else 4)
+
+
+def limped_pot(line: Line) -> PublicState:
+    """As many players limp and check to the same street, where the last of them faces one bet."""
+    stakes, street = line.stakes, line.state.street
+    state = first_state(stakes, line.state.live.bit_count())
+    while state.street < street:
+        state = advance(stakes, state, CALL)
+    state = advance(stakes, state, RAISE)
+    while count_of(state.pending) > 1:
+        state = advance(stakes, state, CALL)
+    return state
 
 
 @functools.lru_cache(maxsize=2**14)
