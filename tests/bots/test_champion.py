@@ -102,3 +102,10 @@ def test_it_says_when_the_opponents_line_is_rare(champion, history, is_rare):
 def test_a_thinking_time_must_make_sense(think_ms):
     with pytest.raises(MalformedError, match="thinking time"):
         Champion(STANDARD, think_ms=think_ms)
+
+
+def test_advice_says_why_it_calls_in_a_wild_pot():
+    view = view_of(STANDARD, "AhQd", "Qs8c3d2h", "rrrccccc/cccccc/rrrr", seats=6)
+    said = Champion(STANDARD).analyse(view)
+    assert said["mix"]["call"] > 0.9 and said["values"]["call"] < 0
+    assert "this wild" in said["caveat"]

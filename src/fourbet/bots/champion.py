@@ -34,7 +34,7 @@ from fourbet.solver.book.files import load_book
 from fourbet.solver.book.preflop import preflop_tree
 from fourbet.solver.lanes import Floats
 from fourbet.solver.multiway.blueprint import is_for_tables, load_table_blueprint
-from fourbet.solver.multiway.lines import line_of
+from fourbet.solver.multiway.lines import is_wild, line_of
 from fourbet.solver.multiway.resolver import TableResolver
 from fourbet.solver.playouts import playout_values
 from fourbet.solver.search.resolver import Resolver
@@ -55,6 +55,10 @@ _DISAGREEMENT = 0.5  # big blinds, between the best action's value and the mix's
 _DISAGREES = (
     "The agent has had little practice in such a spot: its mix and the values disagree, and both "
     "are rough."
+)
+_WILD = (
+    "The values take every raise at face value. In a pot this wild the agent does not, so it calls "
+    "more than they favour."
 )
 
 
@@ -157,7 +161,10 @@ class Champion:
         explanation = describe(playable(self.unhurried_mix(view), view))
         if len(view.stacks) > 2:
             explanation |= analyse_table(self.table_resolver, view)
-            return explanation | ({"caveat": _DISAGREES} if _disagrees(explanation) else {})
+            if _disagrees(explanation):
+                overcalls = is_wild(line_of(view)) and max(explanation["values"].values()) <= 0
+                explanation["caveat"] = _WILD if overcalls else _DISAGREES
+            return explanation
         opposing = self._opposing(view, view.hole + view.board)
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
