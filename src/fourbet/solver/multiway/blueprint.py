@@ -74,7 +74,7 @@ class TableBlueprint:
 
     def _trained_policy(self, stakes: Stakes, state: PublicState, texture: int) -> Floats:
         row = find_row(self.tree, stakes, state, texture)
-        return POLICIES.take(self.codes[infosets_of(self.tree, row)], axis=0)
+        return np.asarray(POLICIES.take(self.codes[infosets_of(self.tree, row)], axis=0))
 
     def ranges(
         self, line: Line, board: Sequence[int], blocked: Sequence[int] | None = None
