@@ -1,3 +1,4 @@
+import gc
 import itertools
 import math
 
@@ -64,7 +65,7 @@ def test_play_outs_agree_with_the_search_on_what_a_line_is_worth(champion):
 
 def test_the_clock_cuts_a_search_short_and_the_strategy_is_what_was_played(monkeypatch):
     champion, view = Champion(STANDARD), view_of(STANDARD, "Ts8s", "Qh9h4c7s", "rc/crc/")
-    ticks = itertools.count(step=0.05)
+    ticks = itertools.count(step=0.03)  # a third batch would end at 90 ms
     monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: next(ticks))
     champion.act(view)
     said = champion.explain()
@@ -73,6 +74,21 @@ def test_the_clock_cuts_a_search_short_and_the_strategy_is_what_was_played(monke
         champion.mix(view_of(STANDARD, "Ts8s", other, "rc/crc/"))
     stated = champion.strategy(view.board, [view.history]).probabilities[0, hole_index(view.hole)]
     assert stated.tolist() == pytest.approx(list(said["mix"].values()))
+
+
+def test_a_turn_with_two_flush_draws_gets_fewer_iterations(champion):
+    one, two = (view_of(STANDARD, "Ts8s", board, "rc/crc/") for board in ("Qh9h4c7s", "Qh9h4c7c"))
+    assert champion.analyse(one)["search"] == "150 iterations on the turn"
+    assert champion.analyse(two)["search"] == "100 iterations on the turn"
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_a_decision_leaves_the_garbage_collector_as_it_was(champion, switch):
+    switch()
+    champion.act(view_of(STANDARD, "Ts8s"))
+    is_collecting = gc.isenabled()
+    gc.enable()
+    assert is_collecting == (switch is gc.enable)
 
 
 def test_advice_is_not_hurried_by_the_clock(monkeypatch):

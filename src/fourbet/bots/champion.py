@@ -4,6 +4,7 @@ At a table of three or more it searches only a street that begins with two playe
 """
 
 import functools
+import gc
 import math
 import random
 from collections.abc import Sequence
@@ -108,8 +109,13 @@ class Champion:
         return type(self), self._arguments, {"_random": self._random, "_view": self._view}
 
     def act(self, view: View) -> Action:
-        self._view = view
-        return draw(playable(self.mix(view), view), self._random)
+        self._view, was_collecting = view, gc.isenabled()
+        gc.disable()  # a full collection can take longer than the decision may
+        try:
+            return draw(playable(self.mix(view), view), self._random)
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def mix(self, view: View) -> Mix:
         """The probabilities of fold, call and raise, were the stacks deep."""

@@ -13,6 +13,7 @@ from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.boards import CardAbstraction
 from fourbet.solver.search.gadget import new_gadget
+from fourbet.solver.search.hands import flush_suits
 from fourbet.solver.search.lines import Decision, Lines
 from fourbet.solver.search.regrets import BEST_RESPONSE
 from fourbet.solver.search.subgame import MERGED, Subgame, by_hole, merged_reach, shared_boards
@@ -84,9 +85,15 @@ class Search:
 
 
 def clock(seconds: float) -> Callable[[], bool]:
-    """A function that says whether this thread has since run for that long."""
-    deadline = thread_time() + seconds
-    return lambda: thread_time() > deadline
+    """A function that says whether one more batch, as long as the last, would overrun that time."""
+    started = last = thread_time()
+
+    def out_of_time() -> bool:
+        nonlocal last
+        before, last = last, thread_time()
+        return last + (last - before) > started + seconds
+
+    return out_of_time
 
 
 def search_street(
@@ -106,6 +113,8 @@ def search_street(
         merged_reach(boards, ranges, _floors(_TURN_FLOORS, position)),
         tremble=_TREMBLE,
     )
+    if len(flush_suits(board)) == 2:  # fewer suits merge, so an iteration takes twice as long
+        iterations = max(2 * iterations // 3, min(iterations, _BATCH))
     subgame.solve(iterations, _BATCH, out_of_time)
     return Search(subgame, ranking, position)
 
