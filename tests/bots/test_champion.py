@@ -10,6 +10,7 @@ from fourbet.bots.spot import view_of
 from fourbet.cards.holes import hole_index, holes_without
 from fourbet.errors import MalformedError
 from fourbet.game.rules import RULE_SETS
+from fourbet.solver.book.resolving import resolved_values
 from fourbet.solver.playouts import playout_values
 
 STANDARD = RULE_SETS["standard"]
@@ -47,20 +48,20 @@ def test_the_nuts_are_worth_the_pot_where_the_betting_is_capped(champion):
     assert champion.analyse(view)["values"] == {"fold": 0, "call": pytest.approx(view.pot / 10)}
 
 
-def test_play_outs_agree_with_the_search_on_what_a_line_is_worth(champion):
+def test_play_outs_and_a_new_solve_agree_with_the_search_on_what_a_line_is_worth(champion):
     """Calling on the flop is worth the mean, over the turn cards, of what follows."""
-    flop = view_of(STANDARD, "Qs8d", "Qh9h4c", "rc/cr")
-    opposing = champion.resolver.ranges(flop.board, flop.history)[0]
-    blueprint, hole = champion.resolver.blueprint, hole_index(flop.hole)
-    by_play_outs = playout_values(
-        blueprint, hole, flop.board, flop.history, opposing, champion.resolver
-    )[1]
+    flop, resolver = view_of(STANDARD, "Qs8d", "Qh9h4c", "rc/cr"), champion.resolver
+    ranges, hole = resolver.ranges(flop.board, flop.history), hole_index(flop.hole)
+    opposing, spot = ranges[0], (flop.board, flop.history)
+    by_play_outs = playout_values(resolver.blueprint, hole, *spot, opposing, resolver)[1]
+    by_solving = resolved_values(STANDARD, *spot, ranges[list(resolver.seats)])[hole, 1]
     following, weights = [], []
     for card in sorted(set(range(52)) - {*flop.hole, *flop.board}):
         turn = champion.resolver.search((*flop.board, card), "rc/crc/")
         following.append(turn.values("")[hole] @ turn.policy("")[hole])
         weights.append(opposing @ holes_without([card, *flop.hole]))
-    assert by_play_outs == pytest.approx(np.average(following, weights=weights), abs=0.2)
+    by_searching = np.average(following, weights=weights)
+    assert [by_play_outs, by_solving] == pytest.approx([by_searching] * 2, abs=0.2)
 
 
 def test_the_clock_cuts_a_search_short_and_the_strategy_is_what_was_played(monkeypatch):
@@ -95,12 +96,17 @@ def test_advice_is_not_hurried_by_the_clock(monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr("fourbet.solver.search.resolving.thread_time", lambda: next(ticks))
     said = Champion(STANDARD).analyse(view_of(STANDARD, "Ts8s", "Qh9h4c7s2d", "rc/crc/cc/"))
-    assert said["search"] == "120 iterations on the river"
+    assert said["search"] == "200 iterations on the river"
 
 
 @pytest.mark.parametrize(
     ("hole", "board", "history"),
-    [("7s7d", "2d6h3s4sKh", "rrc/rc/rrc/cr"), ("5sQh", "QcAhQd7c9d", "crc/rc/rrc/crrr")],
+    [
+        ("7s7d", "2d6h3s4sKh", "rrc/rc/rrc/cr"),
+        ("5sQh", "QcAhQd7c9d", "crc/rc/rrc/crrr"),
+        ("6h6c", "6d8s5h4d4c", "crc/crc/rrrrc/r"),
+        ("AcKs", "Qs4s4d", "crrc/rr"),
+    ],
 )
 def test_advice_agrees_with_itself_on_unusual_lines(champion, hole, board, history):
     said = champion.analyse(view_of(STANDARD, hole, board, history))

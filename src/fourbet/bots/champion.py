@@ -33,6 +33,7 @@ from fourbet.game.view import View
 from fourbet.solver.blueprint import load_blueprint
 from fourbet.solver.book.files import load_book
 from fourbet.solver.book.preflop import preflop_tree
+from fourbet.solver.book.resolving import resolved_values
 from fourbet.solver.lanes import Floats
 from fourbet.solver.multiway.blueprint import is_for_tables, load_table_blueprint
 from fourbet.solver.multiway.lines import is_wild, line_of
@@ -44,10 +45,11 @@ from fourbet.solver.strategy import Grouped
 from fourbet.solver.tree import betting_tree, split_history
 
 THINK_MS = 100
-_EFFORT = Effort(turn=150, river=120)  # in THINK_MS, with about half of it to spare
+_EFFORT = Effort(turn=150, river=200)  # in THINK_MS, with about half of it to spare
 _CLOCK_GUARD = 0.85  # of the thinking time: what is left reads off the answer
 _REMEMBERED = 4096  # decisions, for AIVAT, which asks about them all after a game
 _MIN_ITERATIONS = 25  # fewer would play worse than the blueprint
+_PLAYOUT_ERROR = 0.1  # big blinds: what play-outs of a usual line are good to
 _RARE = 0.015  # of a range: an action that is taken less often tells little about the hand
 _RARE_LINE = (
     "The agent almost never plays as the opponent has, so that range and the values are guesses."
@@ -175,13 +177,10 @@ class Champion:
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
             won, search = self._values(view, opposing)
-            spent = (view.pot - view.to_call) / 2 / view.rules.big_blind
-            values = dict(
-                zip(ACTION_NAMES[: len(view.legal)], (0.0, *(spent + won[1:])), strict=False)
-            )
+            values = dict(zip(ACTION_NAMES, _from_a_fold(view, won), strict=False))
         is_rare = self._is_in_tree(view) and self._is_rare(view)
         return explanation | {
-            "values": {name: float(value) for name, value in values.items()},
+            "values": values,
             "range": describe_range(opposing),
             "search": search,
             "rare_line": is_rare,
@@ -206,16 +205,35 @@ class Champion:
             decision = preflop_tree(resolver.rules).index[view.history]
             return resolver.book.preflop.values[decision, STARTING_HAND[hole]], "the flop book"
         if view.street < TURN:
-            spot = hole, view.board, view.history, opposing
-            source = "flop book" if resolver.book and view.board in resolver.book else "blueprint"
-            won = playout_values(resolver.blueprint, *spot, resolver)
-            return won, f"the {source}, with values from sampled play-outs"
+            won = playout_values(
+                resolver.blueprint, hole, view.board, view.history, opposing, resolver
+            )
+            if not (resolver.book and view.board in resolver.book):
+                return won, "the blueprint, with values from sampled play-outs"
+            if _favoured_loss(view, won, self.unhurried_mix(view)) <= _PLAYOUT_ERROR:
+                return won, "the flop book, with values from sampled play-outs"
+            # The blueprint, which plays the later streets of a play-out, has misread this line.
+            ranges = resolver.ranges(view.board, view.history)[list(resolver.seats)]
+            solved = resolved_values(resolver.rules, view.board, view.history, ranges)
+            return solved[hole], "the flop book, with values from a new solve of the flop"
         search = resolver.search(view.board, view.history)
         effort = f"{search.subgame.iterations} iterations on the {STREETS[view.street]}"
         return search.values(split_history(view.history)[1])[hole], effort
 
     def _is_in_tree(self, view: View) -> bool:
         return view.history in self._tree[view.street].index
+
+
+def _from_a_fold(view: View, won: NDArray[np.floating]) -> list[float]:
+    """The values of the legal actions, from what each wins in the whole hand."""
+    spent = (view.pot - view.to_call) / 2 / view.rules.big_blind
+    return [0.0, *map(float, spent + won[1 : len(view.legal)])]
+
+
+def _favoured_loss(view: View, won: NDArray[np.floating], mix: Mix) -> float:
+    """How much less than the best action the mix's favourite is worth."""
+    values = _from_a_fold(view, won)
+    return max(values) - values[int(np.argmax(mix[: len(values)]))]
 
 
 def _disagrees(explanation: dict[str, Any]) -> bool:

@@ -52,8 +52,8 @@ def test_play_outs_agree_with_hands_dealt_by_the_engine(board, history):
 @pytest.mark.parametrize(
     ("history", "source"),
     [
-        ("rcfffc/rcf/rc/rrrr", "120 iterations on the river"),
-        ("rcfffc/rcc/rcf/rrrr", "120 iterations on the river"),
+        ("rcfffc/rcf/rc/rrrr", "200 iterations on the river"),
+        ("rcfffc/rcc/rcf/rrrr", "200 iterations on the river"),
         ("rcfffc/rcc/rcc/rrrr", "the blueprint, with values from sampled play-outs"),
     ],
 )
