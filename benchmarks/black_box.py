@@ -13,7 +13,7 @@ from fourbet.game.tree import node_at
 from fourbet.opponents.hand_ordering import LEVELS, hand_ordering
 from fourbet.solver.strategy import Grouped
 
-HANDS, SEED = 40_000, 2026
+HANDS, SEED = 20_000, 2027
 BOARDS = 40  # sampled from preflop, which overstates the truth and so understates each share
 
 

@@ -26,6 +26,24 @@ def test_a_bot_that_gives_up_on_the_turn_is_told_so():
     )
 
 
+def test_a_bot_that_plays_the_prober_differently_is_seen_through():
+    class Bully:
+        """Raises only its pairs until its opponent has folded once, and then everything."""
+
+        has_seen_a_fold = False
+
+        def observe(self, event):
+            self.has_seen_a_fold |= getattr(event, "action", None) == "f"
+
+        def act(self, view):
+            ranks = [card.rank for card in view.hole + view.board]
+            paired = any(ranks.count(card.rank) > 1 for card in view.hole)
+            return view.legal[-1] if paired or self.has_seen_a_fold else "c"
+
+    found = fourbet.exploit(Bully, hands=400, seed=1)
+    assert found.mbb_per_hand - found.ci95 > 2000  # the prober alone leads to about 1,000
+
+
 def test_a_users_file_is_measured_and_its_faults_are_counted(cli, tmp_path):
     (tmp_path / "mine.py").write_text(
         "class Mine:\n    def act(self, view):\n        return 1 / 0\n"

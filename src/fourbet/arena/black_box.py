@@ -1,12 +1,14 @@
 """A lower bound on the exploitability of a bot that can only be played against.
 
-It is studied in games against a prober, whose records show its cards. A best response to that model
-then plays it on fresh deals. However wrong the model is, those winnings are real.
+It is studied in games whose records show its cards: against a prober, and then against the best
+response to the model so far, since a bot that adapts plays each opponent differently. The last
+response plays it on fresh deals. However wrong the model is, those winnings are real.
 """
 
 import functools
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,9 +32,10 @@ from fourbet.solver.lanes import Floats
 from fourbet.workers import Progress, Workers
 
 _PROBER = Recipe("prober", "fourbet.bots.probing:Prober")
-_STUDIED_A_HAND = 2  # hands of study for each hand of the match
+_STAGES = 3  # the prober's, the responses' and the match, of as many hands each
+_REFITS = 4  # in the responses' stage
 _GAME_HANDS = 1000  # of a game of study
-_HANDS = (200, 500, 1000, 2000, 5000, 10_000, 20_000, 40_000)  # to choose from, by the bot's speed
+_HANDS = (200, 500, 1000, 2000, 5000, 10_000, 20_000)  # to choose from, by the bot's speed
 _SECONDS, _PILOT_HANDS = 180, 30  # for the bot's own decisions, by default
 _REFERENCE_HANDS, _SPOTS_NAMED = 6000, 3
 _TRIFLE = 20  # mbb per hand
@@ -73,21 +76,27 @@ def bound_exploitability(
     check_table([bot], rules, 2)
     warm_up(rules)
     hands = hands or _affordable_hands(bot, rules)
-    studied = _STUDIED_A_HAND * hands
-    halves = _study(
-        bot, rules, studied, seed, workers, lambda done, _: progress(done, studied + hands)
-    )
+    done = 0
+
+    def advance(played: int) -> None:
+        nonlocal done
+        done += played
+        progress(min(done, (_STAGES - 1) * hands), _STAGES * hands)
+
+    halves = probed = _study((bot, _PROBER), rules, hands, seed, workers, advance)
+    for refit in range(_REFITS):
+        pair, deals = (bot, _response(fit_habits(*halves))), derive_seed("refit", seed, refit)
+        halves = halves + _study(pair, rules, math.ceil(hands / _REFITS), deals, workers, advance)
     model = fit_habits(*halves)
-    exploiter = Recipe("response", "fourbet.bots.probing:Exploiter", {"model": model.tobytes()})
     result = play_match(
-        [exploiter, bot],
+        [_response(model), bot],
         rules,
         hands=hands,
         seed=derive_seed("match", seed),
         workers=workers,
-        progress=lambda done, _: progress(studied + done, studied + hands),
+        progress=lambda played, _: progress((_STAGES - 1) * hands + played, _STAGES * hands),
     )
-    won, spots = result.bots[0], _weak_spots(rules, model, halves.sum(axis=0), studied, workers)
+    won, spots = result.bots[0], _weak_spots(rules, model, probed.sum(axis=0), hands, workers)
     leaks = {"preflop": Leak(won.mbb_per_hand, won.ci95, 1.0)}
     seconds, tally = time.perf_counter() - started, result.bots[1].tally
     return LowerBound(
@@ -100,24 +109,30 @@ def _affordable_hands(bot: Recipe, rules: Rules) -> int:
     play_game(
         Game((bot, _PROBER), rules, _PILOT_HANDS, 0), lambda _: stamps.append(time.perf_counter())
     )
-    seconds = (1 + _STUDIED_A_HAND) * float(np.mean(np.diff(stamps[len(stamps) // 3 :])))
+    seconds = _STAGES * float(np.mean(np.diff(stamps[len(stamps) // 3 :])))
     return max([_HANDS[0], *(hands for hands in _HANDS if hands * seconds <= _SECONDS)])
 
 
+def _response(model: Floats) -> Recipe:
+    return Recipe("response", "fourbet.bots.probing:Exploiter", {"model": model.tobytes()})
+
+
 def _study(
-    bot: Recipe, rules: Rules, hands: int, seed: int, workers: Workers, progress: Progress
+    pair: tuple[Recipe, Recipe],
+    rules: Rules,
+    hands: int,
+    seed: int,
+    workers: Workers,
+    advance: Callable[[int], None] = lambda played: None,
 ) -> Counts:
-    """The counts from each half of the games."""
+    """The first bot's counts, from each half of the games."""
     count = 2 * math.ceil(hands / _GAME_HANDS / 2)
     length, deals = math.ceil(hands / count), derive_seed("study", seed)
-    games = (
-        Game((bot, _PROBER), rules, length, deals, number, keep_hands=True)
-        for number in range(count)
-    )
+    games = (Game(pair, rules, length, deals, number, keep_hands=True) for number in range(count))
     halves = np.zeros((2, *count_habits(rules, [], 0).shape))
     for number, counts in enumerate(workers.map(_count_game, games)):
         halves[number % 2] += counts
-        progress(min((number + 1) * length, hands), hands)
+        advance(length)
     return halves
 
 
@@ -132,9 +147,8 @@ def _weak_spots(
         load_blueprint(rules)
     except FourbetError:  # none is shipped for these rules, so there is nothing to compare with
         return []
-    halves = _study(
-        recipe_for("blueprint"), rules, min(hands, _REFERENCE_HANDS), 0, workers, lambda *_: None
-    )
+    pair = recipe_for("blueprint"), _PROBER
+    halves = _study(pair, rules, min(hands, _REFERENCE_HANDS), 0, workers)
     sound, spots = fit_habits(*halves), []
     counter = functools.partial(Counter, spots_of(rules), rules.showdown, all_in=math.inf)
     whole, places = counter(model).expected_value, np.unravel_index(np.arange(KIND_COUNT), KINDS)
