@@ -12,6 +12,11 @@ def test_the_bound_is_the_known_value(bot, truth):
     assert abs(found.mbb_per_hand - truth) <= 1.5 * found.ci95 + 0.01
 
 
+def test_a_bot_that_always_folds_leaves_no_doubt():
+    found = fourbet.exploit("fold", hands=200, seed=2)
+    assert (found.mbb_per_hand, found.ci95) == (750, 0)
+
+
 def test_a_bot_that_gives_up_on_the_turn_is_told_so():
     class Timid:
         def act(self, view):

@@ -9,7 +9,7 @@ import functools
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from fourbet.arena.exploit import Exploitability, Leak
 from fourbet.arena.games import Game, play_game
 from fourbet.arena.habits import Counts, count_habits, fit_habits
 from fourbet.arena.match import MatchConfig, check_table, play_match
+from fourbet.arena.results import MatchResult, estimate_of
 from fourbet.arena.tally import Tally
 from fourbet.bots.catalog import recipe_for
 from fourbet.bots.recipe import Recipe
@@ -96,8 +97,8 @@ def bound_exploitability(
         workers=workers,
         progress=lambda played, _: progress((_STAGES - 1) * hands + played, _STAGES * hands),
     )
-    won, spots = result.bots[0], _weak_spots(rules, model, probed.sum(axis=0), hands, workers)
-    leaks = {"preflop": Leak(won.mbb_per_hand, won.ci95, 1.0)}
+    leaks = {"preflop": _winnings(result)}
+    spots = _weak_spots(rules, model, probed.sum(axis=0), hands, workers)
     seconds, tally = time.perf_counter() - started, result.bots[1].tally
     return LowerBound(
         leaks, 0, False, seconds * workers.count, hands=hands, spots=spots, tally=tally
@@ -111,6 +112,14 @@ def _affordable_hands(bot: Recipe, rules: Rules) -> int:
     )
     seconds = _STAGES * float(np.mean(np.diff(stamps[len(stamps) // 3 :])))
     return max([_HANDS[0], *(hands for hands in _HANDS if hands * seconds <= _SECONDS)])
+
+
+def _winnings(match: MatchResult) -> Leak:
+    """Against a bot that folds nearly everything there is no luck, and AIVAT only adds noise."""
+    raw = [[replace(game, corrected=game.net) for game in games] for games in match.rounds]
+    estimates = (estimate_of(rounds, 0, match.rules) for rounds in (match.rounds, raw))
+    won = min(estimates, key=lambda each: each.half_width())
+    return Leak(won.mean, won.half_width(), 1.0)
 
 
 def _response(model: Floats) -> Recipe:
