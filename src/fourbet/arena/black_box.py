@@ -8,7 +8,6 @@ response plays it on fresh deals. However wrong the model is, those winnings are
 import functools
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -77,17 +76,16 @@ def bound_exploitability(
     check_table([bot], rules, 2)
     warm_up(rules)
     hands = hands or _affordable_hands(bot, rules)
-    done = 0
 
-    def advance(played: int) -> None:
-        nonlocal done
-        done += played
-        progress(min(done, (_STAGES - 1) * hands), _STAGES * hands)
+    def stage(start: float) -> Progress:
+        """Progress within a part of the work, which begins after `start` stages."""
+        return lambda played, _: progress(int(start * hands) + played, _STAGES * hands)
 
-    halves = probed = _study((bot, _PROBER), rules, hands, seed, workers, advance)
+    halves = probed = _study((bot, _PROBER), rules, hands, seed, workers, stage(0))
     for refit in range(_REFITS):
         pair, deals = (bot, _response(fit_habits(*halves))), derive_seed("refit", seed, refit)
-        halves = halves + _study(pair, rules, math.ceil(hands / _REFITS), deals, workers, advance)
+        count, report = math.ceil(hands / _REFITS), stage(1 + refit / _REFITS)
+        halves = halves + _study(pair, rules, count, deals, workers, report)
     model = fit_habits(*halves)
     result = play_match(
         [_response(model), bot],
@@ -95,7 +93,7 @@ def bound_exploitability(
         hands=hands,
         seed=derive_seed("match", seed),
         workers=workers,
-        progress=lambda played, _: progress((_STAGES - 1) * hands + played, _STAGES * hands),
+        progress=stage(2),
     )
     leaks = {"preflop": _winnings(result)}
     spots = _weak_spots(rules, model, probed.sum(axis=0), hands, workers)
@@ -132,7 +130,7 @@ def _study(
     hands: int,
     seed: int,
     workers: Workers,
-    advance: Callable[[int], None] = lambda played: None,
+    progress: Progress = lambda done, total: None,
 ) -> Counts:
     """The first bot's counts, from each half of the games."""
     count = 2 * math.ceil(hands / _GAME_HANDS / 2)
@@ -141,7 +139,7 @@ def _study(
     halves = np.zeros((2, *count_habits(rules, [], 0).shape))
     for number, counts in enumerate(workers.map(_count_game, games)):
         halves[number % 2] += counts
-        advance(length)
+        progress((number + 1) * hands // count, hands)
     return halves
 
 

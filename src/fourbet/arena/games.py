@@ -126,7 +126,7 @@ def _seated_or_absent(game: Game, player: int) -> Iterator[Bot]:
 
 def _is_users_fault(recipe: Recipe, error: BaseException) -> bool:
     """A class that runs in this process may raise anything. A hosted bot cannot."""
-    if isinstance(recipe.factory, str) or isinstance(error, SandboxError):
+    if recipe.is_built_in or isinstance(error, SandboxError):
         return False
     is_hosted = isinstance(recipe.factory, UsersCode)
     return not is_hosted or isinstance(error, FourbetError | TimeoutError)
@@ -173,7 +173,7 @@ def _by_rollouts(game: Game, table: Table) -> Callable[[PlayedHand], Doubles]:
 
     rollouts = Rollouts(game.rules, len(game.bots), _luck_seed(game))
     known = [
-        bot if bot and isinstance(recipe.factory, str) and is_known(bot) else None
+        bot if bot and recipe.is_built_in and is_known(bot) else None
         for recipe, bot in zip(game.bots, table.bots, strict=True)
     ]
 
@@ -186,7 +186,7 @@ def _by_rollouts(game: Game, table: Table) -> Callable[[PlayedHand], Doubles]:
 
 def _built_in_only(game: Game, strategies: list[Strategy | None]) -> list[Strategy | None]:
     return [
-        strategy if isinstance(recipe.factory, str) else None
+        strategy if recipe.is_built_in else None
         for recipe, strategy in zip(game.bots, strategies, strict=True)
     ]
 

@@ -66,7 +66,7 @@ def _identity(cause: object) -> object:
 
 def _outlasts_upgrades(bot: Recipe) -> bool:
     """Whether its play is fixed by the user's files, or by the definition of a baseline."""
-    if isinstance(bot.factory, str):
+    if bot.is_built_in:
         is_users_table = bot.factory == BUILT_IN["blueprint"] and "weights" in bot.options
         return is_users_table or bot.factory in _BASELINES
     return isinstance(bot.factory, UsersCode)

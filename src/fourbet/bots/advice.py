@@ -36,7 +36,7 @@ def advise(view: View, adviser: BotLike = "champion") -> dict[str, Any]:
         mix = mixes[hole_index(view.hole)].astype(float)
         fold, call, bet = (mix / mix.sum()).tolist()
         return describe((fold, call, bet))
-    if isinstance(recipe.factory, str) and isinstance(bot, Mixer):
+    if recipe.is_built_in and isinstance(bot, Mixer):
         return describe(playable(bot.mix(view), view))
     bots = (recipe.build(view.rules, seed) if seed else bot for seed in range(_TRIALS))
     taken = Counter(_ask(recipe, each, view) for each in bots)

@@ -62,7 +62,7 @@ def recipe_for(bot: BotLike, python: Interpreters = None, think_ms: float | None
 
 
 def is_heads_up_only(recipe: Recipe) -> bool:
-    return isinstance(recipe.factory, str) and recipe.factory in HEADS_UP_ONLY
+    return recipe.is_built_in and recipe.factory in HEADS_UP_ONLY
 
 
 def require_seats(bots: Sequence[Recipe], rules: Rules, seats: int) -> None:
@@ -108,8 +108,7 @@ def _describe(bot: object, python: Interpreters) -> Recipe:
 
 
 def _takes(recipe: Recipe, option: str) -> bool:
-    is_built_in = isinstance(recipe.factory, str)
-    return is_built_in and option in inspect.signature(recipe.load()).parameters
+    return recipe.is_built_in and option in inspect.signature(recipe.load()).parameters
 
 
 def _tuned(file: str, python: Interpreters) -> Recipe:

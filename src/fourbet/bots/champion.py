@@ -166,7 +166,8 @@ class Champion:
         A `caveat` says when they are not to be trusted, as on a `rare_line`. A new search is not
         hurried by the clock, so the answer is the same on any machine.
         """
-        explanation = describe(playable(self.unhurried_mix(view), view))
+        mix = playable(self.unhurried_mix(view), view)
+        explanation = describe(mix)
         if len(view.stacks) > 2:
             explanation |= analyse_table(self.table_resolver, view)
             if _disagrees(explanation):
@@ -176,7 +177,7 @@ class Champion:
         opposing = self._opposing(view, view.hole + view.board)
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
-            won, search = self._values(view, opposing)
+            won, search = self._values(view, mix, opposing)
             values = dict(zip(ACTION_NAMES, _from_a_fold(view, won), strict=False))
         is_rare = self._is_in_tree(view) and self._is_rare(view)
         return explanation | {
@@ -199,7 +200,7 @@ class Champion:
         weights: Floats = self.resolver.ranges(view.board, view.history)[1 - view.seat] * possible
         return weights if weights.any() else possible
 
-    def _values(self, view: View, opposing: Floats) -> tuple[NDArray[np.floating], str]:
+    def _values(self, view: View, mix: Mix, opposing: Floats) -> tuple[NDArray[np.floating], str]:
         hole, resolver = hole_index(view.hole), self.resolver
         if resolver.book and not view.board:
             decision = preflop_tree(resolver.rules).index[view.history]
@@ -210,7 +211,7 @@ class Champion:
             )
             if not (resolver.book and view.board in resolver.book):
                 return won, "the blueprint, with values from sampled play-outs"
-            if _favoured_loss(view, won, self.unhurried_mix(view)) <= _PLAYOUT_ERROR:
+            if _favoured_loss(view, won, mix) <= _PLAYOUT_ERROR:
                 return won, "the flop book, with values from sampled play-outs"
             # The blueprint, which plays the later streets of a play-out, has misread this line.
             ranges = resolver.ranges(view.board, view.history)[list(resolver.seats)]
@@ -233,7 +234,7 @@ def _from_a_fold(view: View, won: NDArray[np.floating]) -> list[float]:
 def _favoured_loss(view: View, won: NDArray[np.floating], mix: Mix) -> float:
     """How much less than the best action the mix's favourite is worth."""
     values = _from_a_fold(view, won)
-    return max(values) - values[int(np.argmax(mix[: len(values)]))]
+    return max(values) - values[int(np.argmax(mix))]
 
 
 def _disagrees(explanation: dict[str, Any]) -> bool:

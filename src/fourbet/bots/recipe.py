@@ -32,6 +32,11 @@ class Recipe:
     factory: Factory | str | Source
     options: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether the bot's code is fourbet's own, and so can be trusted."""
+        return isinstance(self.factory, str)
+
     def with_options(self, **options: Any) -> "Recipe":
         return dataclasses.replace(self, options={**self.options, **options})
 

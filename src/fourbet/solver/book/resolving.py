@@ -1,15 +1,12 @@
 """What each action on the flop is worth, by solving the rest of the hand from that decision."""
 
-import numpy as np
-
 from fourbet.game.rules import Rules
 from fourbet.solver.book.solving import LaterStreets, modelled_lines
-from fourbet.solver.deck import Board, holdem
+from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.boards import CardAbstraction, new_boards
 from fourbet.solver.search.lines import Decision
 from fourbet.solver.search.subgame import Subgame, by_hole, merged_reach
-from fourbet.solver.search.tables import by_action
 from fourbet.solver.tree import split_history
 
 _LOOKAHEAD = LaterStreets(river_buckets=10, turn_bets=3, river_bets=2)
@@ -33,7 +30,6 @@ def resolved_values(rules: Rules, flop: Board, history: str, ranges: Floats) -> 
         subgame.solver.regrets[earlier.position][:, :, :, earlier.sequence(action)] = _FORCED
     subgame.solve(_ITERATIONS, _BATCH)
     decision = Decision.after(path)
-    position, opponent = decision.position, 1 - decision.position
-    cfv = by_action(subgame.solver.sequence_values(position, reach[opponent]), decision)
-    opposing = holdem(rules.showdown).unblocked_reach(by_hole(boards, opponent, reach[opponent]))
-    return np.asarray(cfv[boards.hands[0][position].column_of] / opposing[:, :1])
+    opponent = 1 - decision.position
+    opposing = by_hole(boards, opponent, reach[opponent])[:, :1]
+    return subgame.action_values(decision, reach[opponent], opposing, rules.showdown)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fourbet.cards.ranking import Ranking
-from fourbet.solver.deck import Board, holdem
+from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.boards import CardAbstraction
 from fourbet.solver.search.gadget import new_gadget
@@ -72,11 +72,9 @@ class Search:
 
     def values(self, path: str) -> Floats:
         """[hole, action]: the big blinds that the searcher expects to win in the whole hand."""
-        hands, opponent = self.subgame.boards.hands[0][self.position], 1 - self.position
-        opposing = holdem(self.ranking).unblocked_reach(self.ranges([path])[opponent])
-        cfv = self.subgame.solver.sequence_values(self.position, self.reach[opponent])
-        by_hand = by_action(cfv, Decision.after(path))[hands.column_of]
-        return np.asarray(by_hand / np.maximum(opposing, 1e-30))
+        opponent = 1 - self.position
+        root, opposing = self.reach[opponent], self.ranges([path])[opponent]
+        return self.subgame.action_values(Decision.after(path), root, opposing, self.ranking)
 
     @functools.cached_property
     def onward_ranges(self) -> Floats:

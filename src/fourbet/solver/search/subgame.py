@@ -7,14 +7,14 @@ import numpy as np
 
 from fourbet.cards.holes import HOLES, holes_without
 from fourbet.cards.ranking import Ranking
-from fourbet.solver.deck import Board
+from fourbet.solver.deck import Board, holdem
 from fourbet.solver.lanes import Floats, aligned_zeros
 from fourbet.solver.search.boards import Boards, CardAbstraction, classes_dealt, new_boards
 from fourbet.solver.search.gadget import NO_GADGET
-from fourbet.solver.search.lines import Lines
+from fourbet.solver.search.lines import Decision, Lines
 from fourbet.solver.search.regrets import Traversal
 from fourbet.solver.search.street import new_street_solver
-from fourbet.solver.search.tables import as_probs, by_line
+from fourbet.solver.search.tables import as_probs, by_action, by_line
 from fourbet.workers import Workers
 
 # Early iterations count for little: in the regrets, and still less in the average.
@@ -67,6 +67,17 @@ class Subgame:
         values = aligned_zeros(*self.reach[position].shape)
         self.solver.walk(Traversal(position, mode), self.reach[1 - position], values, workers)
         return values
+
+    def action_values(
+        self, decision: Decision, root: Floats, opposing: Floats, ranking: Ranking
+    ) -> Floats:
+        """[hole, action]: the big blinds that the player to act expects to win in the whole hand.
+
+        The opponent's reach is `root` [column, lane] at first, and `opposing` [hole, 1] by now.
+        """
+        cfv = by_action(self.solver.sequence_values(decision.position, root), decision)
+        by_hand = cfv[self.boards.hands[0][decision.position].column_of]
+        return np.asarray(by_hand / np.maximum(holdem(ranking).unblocked_reach(opposing), 1e-30))
 
     def mean_reach(self, position: int) -> Floats:
         """[column, lane]: the reach at the root, with the hands that any gadget has let follow."""
