@@ -27,7 +27,7 @@ def train_book(
     rules
         The rule set: standard (the default), handout, nus, umass or an ACPC .game file.
     preset
-        Under standard, quick (the default) takes about two core-hours, and full about twenty.
+        Under standard, full takes about fifteen core-hours. The default, quick, is far coarser.
     flops
         Stop when the book has this many of the 1,755. A blueprint plays the others.
     """
