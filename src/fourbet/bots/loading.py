@@ -54,7 +54,7 @@ def load_bot(
 
 def warm_up(recipe: Recipe, rules: Rules) -> None:
     """Have a built-in bot compile and load what it needs, off the clock, once in each process."""
-    if not recipe.is_built_in:
+    if not isinstance(recipe.factory, str):
         return
     with _warming:
         if (recipe.factory, rules) not in _warm:
