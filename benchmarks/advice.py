@@ -38,19 +38,24 @@ def real_views(folder):
             yield views
 
 
-def gaps(seed):
-    """For each decision, its view, and the best action's value less the favoured one's."""
-    hands, champion = list(real_views(Path(os.environ["FOURBET_DATA"]))), Champion(STANDARD)
-    random.Random(seed).shuffle(hands)
-    for view in [view for views in hands for view in views][:DECISIONS]:
-        said = champion.analyse(view)
-        values = said["values"]
-        yield view, said, max(values.values()) - values[max(values, key=said["mix"].get)]
+def gap(said):
+    """The best action's value, less the favoured one's."""
+    values = said["values"]
+    return max(values.values()) - values[max(values, key=said["mix"].get)]
 
 
 def measure():
-    if "FOURBET_DATA" in os.environ:
-        found = np.array([gap for *_, gap in gaps(SEED)])
-        what = f"favoured action within {CLOSE} big blinds of the best, in {len(found):,} decisions"
-        yield Figure(what, 100 * np.mean(found <= CLOSE), "%", at_least=99)
-        yield Figure("the widest gap", found.max(), "big blinds")
+    if "FOURBET_DATA" not in os.environ:
+        return
+    hands, champion = list(real_views(Path(os.environ["FOURBET_DATA"]))), Champion(STANDARD)
+    random.Random(SEED).shuffle(hands)
+    views = [view for views in hands for view in views][:DECISIONS]
+    answers = [champion.analyse(view) for view in views]
+    gaps = np.array([gap(said) for said in answers])
+    what = f"favoured action within {CLOSE} big blinds of the best, in {len(gaps):,} decisions"
+    yield Figure(what, 100 * np.mean(gaps <= CLOSE), "%", at_least=99)
+    yield Figure("the widest gap", gaps.max(), "big blinds")
+    # Advice looks again only where it finds such a gap, which favours the first figure.
+    for what, source in (("the flop", "a new solve"), ("the turn or the river", "a new search")):
+        again = sum(source in said["search"] for said in answers)
+        yield Figure(f"solved again, on {what}", again, "decisions")

@@ -106,12 +106,37 @@ def test_advice_is_not_hurried_by_the_clock(monkeypatch):
         ("5sQh", "QcAhQd7c9d", "crc/rc/rrc/crrr"),
         ("6h6c", "6d8s5h4d4c", "crc/crc/rrrrc/r"),
         ("AcKs", "Qs4s4d", "crrc/rr"),
+        ("AdAs", "JsJh2d4d", "rrc/crc/rrr"),
+        ("KhQs", "Js5hQh7cAh", "cc/rrc/crc/r"),
     ],
 )
 def test_advice_agrees_with_itself_on_unusual_lines(champion, hole, board, history):
     said = champion.analyse(view_of(STANDARD, hole, board, history))
     favoured = max(said["values"], key=said["mix"].get)
     assert said["values"][favoured] > max(said["values"].values()) - 0.1
+
+
+def test_advice_mends_an_unconverged_search_but_an_explanation_shows_the_play(champion):
+    view = view_of(STANDARD, "QcAd", "4cAs3c9s2h", "crrrc/rrrc/rrc/rrr")
+    advice = champion.analyse(view)
+    assert advice["mix"]["fold"] > 0.95 and advice["values"]["call"] < -1
+    assert "new search" in advice["search"]
+    champion.act(view)
+    played = list(champion.explain()["mix"].values())
+    assert played == pytest.approx(champion.mix(view)) and played[0] < 0.9
+
+
+@pytest.mark.parametrize(
+    ("board", "history"), [("Qh9h4c7s", "rc/crc/cr"), ("Qh9h4c7s2d", "rc/crc/crc/r")]
+)
+def test_a_search_from_a_usual_decision_agrees_with_that_of_its_street(champion, board, history):
+    view, resolver = view_of(STANDARD, "Ts9s", board, history), champion.resolver
+    path, held = history.split("/")[-1], resolver.ranges(view.board, history)[view.seat]
+    calling, again = (
+        np.average(search(view.board, history).values(path)[:, 1], weights=held)
+        for search in (resolver.search, resolver.search_again)
+    )
+    assert again == pytest.approx(calling, abs=0.1)
 
 
 @pytest.mark.parametrize(("history", "is_rare"), [("r", False), ("c", True), ("cr", False)])

@@ -85,7 +85,7 @@ def test_an_action_that_champion_mixes_in_is_no_mistake(monkeypatch):
         "mix": {"fold": 0, "call": 0.2, "raise": 0.8},
         "values": {"fold": 0, "call": 1, "raise": 2},
     }
-    monkeypatch.setattr("fourbet.bots.champion.Champion.analyse", lambda self, view: said)
+    monkeypatch.setattr("fourbet.bots.champion.Champion.analyse", lambda *_, **__: said)
     mixed, never = (Progress().answer(PREFLOP_SIX, ACES, action) for action in (CALL, FOLD))
     assert (mixed["right"], mixed["cost"], mixed["best"]) == (True, 0, "call")
     assert (never["right"], never["cost"], never["best"]) == (False, pytest.approx(1.8), "raise")

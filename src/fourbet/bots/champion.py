@@ -49,7 +49,7 @@ _EFFORT = Effort(turn=150, river=200)  # in THINK_MS, with about half of it to s
 _CLOCK_GUARD = 0.85  # of the thinking time: what is left reads off the answer
 _REMEMBERED = 4096  # decisions, for AIVAT, which asks about them all after a game
 _MIN_ITERATIONS = 25  # fewer would play worse than the blueprint
-_PLAYOUT_ERROR = 0.1  # big blinds: what play-outs of a usual line are good to
+_VALUE_ERROR = 0.1  # big blinds: what the values on a usual line are good to
 _RARE = 0.015  # of a range: an action that is taken less often tells little about the hand
 _RARE_LINE = (
     "The agent almost never plays as the opponent has, so that range and the values are guesses."
@@ -158,18 +158,18 @@ class Champion:
             public = public_range(self.table_resolver, view)
         else:
             public = describe_range(self._opposing(view, view.board))
-        return self.analyse(view) | {"public_range": public}
+        return self.analyse(view, as_played=True) | {"public_range": public}
 
-    def analyse(self, view: View) -> dict[str, Any]:
+    def analyse(self, view: View, *, as_played: bool = False) -> dict[str, Any]:
         """Its mix; each action's big blinds, counted from a fold; and what the opponent holds.
 
         A `caveat` says when they are not to be trusted, as on a `rare_line`. A new search is not
-        hurried by the clock, so the answer is the same on any machine.
+        hurried by the clock, so the answer is the same on any machine. Where a heads-up search has
+        not converged, the mix is that of a longer one, unless it is wanted `as_played`.
         """
         mix = playable(self.unhurried_mix(view), view)
-        explanation = describe(mix)
         if len(view.stacks) > 2:
-            explanation |= analyse_table(self.table_resolver, view)
+            explanation = describe(mix) | analyse_table(self.table_resolver, view)
             if _disagrees(explanation):
                 overcalls = is_wild(line_of(view)) and max(explanation["values"].values()) <= 0
                 explanation["caveat"] = _WILD if overcalls else _DISAGREES
@@ -178,9 +178,11 @@ class Champion:
         values, search = {}, "none: a short all-in is cheap to call"
         if self._is_in_tree(view):
             won, search = self._values(view, mix, opposing)
+            if not as_played and view.street >= TURN and _favoured_lags(view, won, mix):
+                mix, won, search = self._search_again(view)
             values = dict(zip(ACTION_NAMES, _from_a_fold(view, won), strict=False))
         is_rare = self._is_in_tree(view) and self._is_rare(view)
-        return explanation | {
+        return describe(mix) | {
             "values": values,
             "range": describe_range(opposing),
             "search": search,
@@ -211,7 +213,7 @@ class Champion:
             )
             if not (resolver.book and view.board in resolver.book):
                 return won, "the blueprint, with values from sampled play-outs"
-            if _favoured_loss(view, won, mix) <= _PLAYOUT_ERROR:
+            if not _favoured_lags(view, won, mix):
                 return won, "the flop book, with values from sampled play-outs"
             # The blueprint, which plays the later streets of a play-out, has misread this line.
             ranges = resolver.ranges(view.board, view.history)[list(resolver.seats)]
@@ -220,6 +222,13 @@ class Champion:
         search = resolver.search(view.board, view.history)
         effort = f"{search.subgame.iterations} iterations on the {STREETS[view.street]}"
         return search.values(split_history(view.history)[1])[hole], effort
+
+    def _search_again(self, view: View) -> tuple[Mix, Floats, str]:
+        hole, path = hole_index(view.hole), split_history(view.history)[1]
+        search = self.resolver.search_again(view.board, view.history)
+        mix = playable(_as_mix(search.policy(path)[hole]), view)
+        source = "a new search of this decision, where champion's own has not converged"
+        return mix, search.values(path)[hole], source
 
     def _is_in_tree(self, view: View) -> bool:
         return view.history in self._tree[view.street].index
@@ -231,10 +240,10 @@ def _from_a_fold(view: View, won: NDArray[np.floating]) -> list[float]:
     return [0.0, *map(float, spent + won[1 : len(view.legal)])]
 
 
-def _favoured_loss(view: View, won: NDArray[np.floating], mix: Mix) -> float:
-    """How much less than the best action the mix's favourite is worth."""
+def _favoured_lags(view: View, won: NDArray[np.floating], mix: Mix) -> bool:
+    """Whether the mix's favourite is worth clearly less than the best action."""
     values = _from_a_fold(view, won)
-    return max(values) - values[int(np.argmax(mix))]
+    return max(values) - values[int(np.argmax(mix))] > _VALUE_ERROR
 
 
 def _disagrees(explanation: dict[str, Any]) -> bool:

@@ -67,7 +67,7 @@ def verdict_on(view: View, played: Action) -> dict[str, Any]:
 
     Only short stacks leave those two as None, since champion's values are for deep ones.
     """
-    thought, name = Champion(view.rules).analyse(view), played.name.lower()
+    thought, name = Champion(view.rules).analyse(view, as_played=True), played.name.lower()
     if name not in thought["values"]:
         return {"thought": thought, "best": None, "cost": None}
     price = Price(thought["mix"], thought["values"])
@@ -88,7 +88,7 @@ def _priced(faced: Faced) -> Priced:
     spot = STREETS[view.street], faced.stance, faced.situation.name, view.to_call > 0
     mix = describe(playable(_champion(view.rules).unhurried_mix(view), view))["mix"]
     if mix[played] < MIXED_IN or any(0 < prob < MIXED_IN for prob in mix.values()):
-        said = _champion(view.rules).analyse(view)
+        said = _champion(view.rules).analyse(view, as_played=True)
         return Priced(faced.place, *spot, played, Price(said["mix"], said["values"]))
     # Values take most of the time, and here they could change no cost.
     unvalued = dict.fromkeys(ACTION_NAMES[: len(view.legal)], 0.0)

@@ -16,7 +16,14 @@ from fourbet.solver.book.solving import TREMBLE
 from fourbet.solver.deck import Board
 from fourbet.solver.lanes import Floats
 from fourbet.solver.search.lines import Decision, lines_after
-from fourbet.solver.search.resolving import Effort, Search, clock, search_river, search_street
+from fourbet.solver.search.resolving import (
+    Effort,
+    Search,
+    clock,
+    search_from,
+    search_river,
+    search_street,
+)
 from fourbet.solver.search.tables import by_action, with_trembles
 from fourbet.solver.strategy import Grouped
 from fourbet.solver.tree import betting_tree, split_history
@@ -57,6 +64,12 @@ class Resolver:
         """The search behind a decision on the turn or the river."""
         seat = self._tree[len(board) - 2].seat(history)
         return self._search(board, split_history(history)[0], seat)
+
+    def search_again(self, board: Board, history: str) -> Search:
+        """A longer search that begins at that decision. It is for advice, and is never played."""
+        line, path = split_history(history)
+        ranges = self.ranges(board, history)[list(self.seats)]
+        return search_from(board, self.rules.showdown, lines_after(self.rules, line), path, ranges)
 
     def ranges(self, board: Board, history: str) -> Floats:
         """[seat, hole]: how likely each hand is to have played so, as the seat to act sees it."""

@@ -16,7 +16,14 @@ from fourbet.solver.search.gadget import new_gadget
 from fourbet.solver.search.hands import flush_suits
 from fourbet.solver.search.lines import Decision, Lines
 from fourbet.solver.search.regrets import BEST_RESPONSE
-from fourbet.solver.search.subgame import MERGED, Subgame, by_hole, merged_reach, shared_boards
+from fourbet.solver.search.subgame import (
+    MERGED,
+    Subgame,
+    by_hole,
+    merged_reach,
+    scaled_reach,
+    shared_boards,
+)
 from fourbet.solver.search.tables import by_action, by_block, by_line, path_probs, trembling
 
 _RIVER_BUCKETS = 32  # beneath a search of the turn
@@ -25,6 +32,7 @@ _TURN_FLOORS, _RIVER_FLOORS = (0.002, 0.05), (3e-4, 0.005)
 _TREMBLE = 0.002  # so that the answer is sound after an action that the opponent should never take
 _MAX_FOLLOW = 0.5  # of the opponent's range on the turn, for the river's gadget
 _BATCH = 25  # iterations
+_ADVICE_ITERATIONS = 400  # advice has no time limit
 _RAREST = 0.001  # an action that is played less is what is left of the first iterations
 
 
@@ -114,6 +122,20 @@ def search_street(
     if len(flush_suits(board)) == 2:  # fewer suits merge, so an iteration takes twice as long
         iterations = max(2 * iterations // 3, min(iterations, _BATCH))
     subgame.solve(iterations, _BATCH, out_of_time)
+    return Search(subgame, ranking, position)
+
+
+def search_from(board: Board, ranking: Ranking, lines: Lines, path: str, ranges: Floats) -> Search:
+    """A turn or a river, from the decision after `path`, where the `ranges` are [position, hole].
+
+    It converges there however seldom that decision comes, but it trusts the ranges.
+    """
+    boards = shared_boards(board, ranking, CardAbstraction(0, _RIVER_BUCKETS))
+    position = Decision.after(path).position
+    reach = scaled_reach(boards, ranges[:, :, None], _floors(_RIVER_FLOORS, position))
+    subgame = Subgame(boards, lines, reach, tremble=_TREMBLE)
+    subgame.force(path)
+    subgame.solve(_ADVICE_ITERATIONS, _BATCH)
     return Search(subgame, ranking, position)
 
 

@@ -19,6 +19,7 @@ from fourbet.workers import Workers
 
 # Early iterations count for little: in the regrets, and still less in the average.
 _ALPHA, _GAMMA = 1.5, 4.0
+_FORCED = 1e15  # a regret that no iteration can outweigh
 MERGED = CardAbstraction(exact_cards=0)
 
 
@@ -45,6 +46,12 @@ class Subgame:
             if np.array_equal(own.lines.stakes.may_raise, theirs.lines.stakes.may_raise):
                 for table, start in zip(own.regrets, theirs.regrets, strict=True):
                     table += start
+
+    def force(self, path: str) -> None:
+        """Make every hand take those first actions, so that the subgame in effect begins later."""
+        for place, action in enumerate(path):
+            earlier = Decision.after(path[:place])
+            self.solver.regrets[earlier.position][:, :, :, earlier.sequence(action)] = _FORCED
 
     def iterate(self, count: int) -> None:
         self.solver.update(schedule(self.iterations, count), self.reach, self.gadget)
@@ -111,17 +118,24 @@ def merged_reach(
 ) -> tuple[Floats, Floats]:
     """Turn `ranges` [position, hole, line], as they were before the last card, into reach.
 
-    Each line's range is scaled to a sum of one, and gains its floor's weight of a uniform range.
     Cards of one class give the same reach, so a search plays them alike.
     """
-    board, hands = boards.cards[0], boards.hands[0][0]
+    board = boards.cards[0]
     possible = holes_without(board[:-1] if len(board) > 3 else board).astype(np.float32)
     if len(board) > 3:
         possible *= classes_dealt(board[:-1], MERGED).survival(HOLES, board[-1])
+    return scaled_reach(boards, ranges * possible[:, None], floors)
+
+
+def scaled_reach(
+    boards: Boards, ranges: Floats, floors: tuple[float, float]
+) -> tuple[Floats, Floats]:
+    """Scale each line's range to a sum of one, and add its floor's weight of a uniform range."""
+    hands = boards.hands[0][0]
     uniform = 1 / hands.shares[:, 2:]
 
     def scaled(position: int) -> Floats:
-        reach = hands.merge(ranges[position] * possible[:, None])
+        reach = hands.merge(ranges[position])
         reach /= np.maximum(reach.sum(axis=0, dtype=float), 1e-30).astype(np.float32)
         reach[:, : ranges.shape[2]] += floors[position] * uniform / uniform.sum()
         return reach
