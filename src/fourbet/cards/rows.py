@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fourbet.cards.evaluator import EMPTY_KEY
 from fourbet.cards.tables import Tables, flush_score, has_flush, plain_score
 from fourbet.jit import kernel, lean_kernel
+from fourbet.jit.intrinsics import four_bytes
 
 Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint64]
@@ -48,11 +49,15 @@ def narrow(numbers: NDArray[np.integer], cards: Bytes) -> None:
 
 @lean_kernel
 def _sum_keys(card_keys: Words, rows: Bytes, size: u64, keys: Words) -> None:
+    """Loads set the pace, so a row's first four cards are read as one word."""
     for row in range(len(keys)):
-        key = u64(EMPTY_KEY)
-        for place in range(7):  # a fixed count, so that the loop unrolls
+        start = u64(row) * size
+        key, word = u64(EMPTY_KEY), u64(four_bytes(rows, start))
+        for place in range(4):
+            key += card_keys[word >> u64(8 * place) & u64(255)]
+        for place in range(4, 7):  # a fixed count, so that the loop unrolls
             if place < 5 or u64(place) < size:
-                key += card_keys[rows[u64(row) * size + u64(place)]]
+                key += card_keys[rows[start + u64(place)]]
         keys[row] = key
 
 
@@ -63,16 +68,16 @@ def _are_valid(rows: Bytes, tags: Bytes, tagged: Bytes) -> bool:
     A card's two spare bits take its row's number modulo 4. Then nearby bytes are equal only if they
     are the same card in the same row, and the comparison need not know where rows begin.
     """
-    faults = u8(0)
+    highest, least_difference = u8(0), u8(255)
     for at in range(len(rows)):
-        faults = u8(faults | u8(rows[at] > 51))
+        highest = max(highest, rows[at])
         tagged[at] = rows[at] | tags[at]
     for gap in range(_MAX_GAP):
         tagged[len(rows) + gap] = 255  # equal to no card
     for at in range(len(rows)):
         for gap in range(1, _MAX_GAP + 1):
-            faults = u8(faults | u8(tagged[at] == tagged[at + gap]))
-    return not faults
+            least_difference = min(least_difference, u8(tagged[at] ^ tagged[at + gap]))
+    return bool(highest < 52 and least_difference > 0)
 
 
 @lean_kernel

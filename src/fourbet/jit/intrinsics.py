@@ -34,6 +34,16 @@ def _type_prefetch(typing: Any, table: Any, row: Any) -> Any:
     return numba.void(table, numba.uint64), generate
 
 
+def _type_four_bytes(typing: Any, items: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(items)(context, builder, values[0])
+        address = cgutils.pointer_add(builder, array.data, values[1], _WORD.as_pointer())
+        return builder.load(address, align=1)
+
+    return numba.uint32(items, numba.uint64), generate
+
+
+four_bytes = intrinsic(_type_four_bytes)  # of a contiguous array of bytes, in one load
 prefetch = intrinsic(_type_prefetch)  # starts to load a row of a table, and does not wait
 popcount = intrinsic(_type_popcount)
 prefer_wide_vectors = intrinsic(_type_prefer_wide_vectors)
