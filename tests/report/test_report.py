@@ -5,7 +5,7 @@ import pytest
 
 from fourbet.errors import MalformedError
 from fourbet.report import markup
-from fourbet.report.exhibits import exhibit_of
+from fourbet.report.exhibits import exhibit_of, with_interval
 from fourbet.report.logs import Log, read_log
 from fourbet.report.quotes import fill_quotes
 from fourbet.solver.blueprint import SHIPPED
@@ -165,3 +165,11 @@ def test_text_comes_out_as_written(tmp_path):
         assert part in typst
     with pytest.raises(MalformedError, match="Cannot quote"):
         fill_quotes("{{m.json hands:9999999999d}}", lambda name: log)
+
+
+@pytest.mark.parametrize(
+    ("value", "ci95", "text"),
+    [(10.52, 0.34, "10.5 ± 0.3"), (-1234.4, 56.7, "−1,234 ± 57"), (-0.2, 3, "0 ± 3"), (7, 0, "7")],
+)
+def test_a_narrow_interval_gains_a_decimal(value, ci95, text):
+    assert with_interval(value, ci95) == text

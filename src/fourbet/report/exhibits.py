@@ -102,8 +102,11 @@ def exhibit_of(logs: Sequence[Log]) -> Exhibit:
 
 def with_interval(value: float, ci95: float | None, sign: str = "") -> str:
     """`sign` is "+" to show that of a gain too."""
-    figure = f"{round(value):{sign},}".replace("-", "−")
-    return figure if ci95 == 0 else f"{figure} ± {'∞' if ci95 is None else f'{ci95:,.0f}'}"
+    places = 1 if ci95 and ci95 < 1 else 0  # so that a narrow interval does not read as none
+    figure = f"{round(value * 10**places) / 10**places:{sign},.{places}f}".replace("-", "−")
+    if ci95 == 0:
+        return figure
+    return f"{figure} ± {'∞' if ci95 is None else f'{ci95:,.{places}f}'}"
 
 
 def _estimate(value: float, ci95: float | None, sign: str = "") -> Interval:
